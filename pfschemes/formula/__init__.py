@@ -1,0 +1,1 @@
+"""The formula language: parsed and checked at load, then run on columns of bets."""

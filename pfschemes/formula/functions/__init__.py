@@ -1,0 +1,28 @@
+"""The built-in formula functions. Their docstrings are the function table in the docs."""
+
+from pfschemes.formula.functions import choices, lists, numbers, reads
+from pfschemes.formula.syntax import Function
+
+BUILT_IN = {
+    "bits": Function(reads.bits, reads=True, lazy="otherwise"),
+    "fraction": Function(reads.fraction, reads=True),
+    "randint": Function(choices.randint, reads=True, chooses=True),
+    "pick": Function(choices.pick, reads=True, chooses=True),
+    "weighted": Function(choices.weighted, reads=True, chooses=True),
+    "draw": Function(choices.draw, reads=True, chooses=True),
+    "shuffle": Function(choices.shuffle, reads=True, chooses=True),
+    "band": Function(lists.band),
+    "floor": Function(numbers.floor),
+    "round": Function(numbers.round_),
+    "float": Function(numbers.float_),
+    "sqrt": Function(numbers.sqrt),
+    "abs": Function(numbers.abs_),
+    "comb": Function(numbers.comb),
+    "min": Function(lists.min_),
+    "max": Function(lists.max_),
+    "sum": Function(lists.sum_),
+    "len": Function(lists.len_),
+    "range": Function(lists.range_),
+    "sorted": Function(lists.sorted_),
+    "join": Function(lists.join),
+}

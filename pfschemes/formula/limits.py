@@ -1,0 +1,11 @@
+"""The caps that make every formula end. docs/language.md states them."""
+
+FORMULA_LENGTH = 4_000
+FORMULA_DEPTH = 60
+INTEGER_BITS = 4_096
+LIST_ITEMS = 10_000
+TEXT_LENGTH = 10_000
+OPERATIONS = 50_000
+REREADS = 1_000
+DIGESTS = 2_048
+DECIMAL_PLACES = 100

@@ -1,0 +1,143 @@
+"""Choosing, row by row, among the items of a list or the entries of a table."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from pfschemes.columns import Array, Coded
+from pfschemes.errors import DefinitionError, shown, suggestion
+from pfschemes.formula import integers, ratios
+from pfschemes.formula.arithmetic import double, whole
+from pfschemes.formula.run import Run
+from pfschemes.formula.values import (
+    Joined,
+    Ratio,
+    Value,
+    is_column,
+    is_double,
+    is_text,
+    items_of,
+    number,
+)
+
+Chooser = Callable[[Array], Value]
+
+
+def within(run: Run, index: Value, size: int) -> Array:
+    """A column of indexes, with 0 in the rows that are undefined for being out of range."""
+    places: Array = index if isinstance(index, np.ndarray) else np.array([index] * run.rows)
+    if places.min() < 0 or places.max() >= size:
+        outside = (places < 0) | (places >= size)
+        run.undefined(outside, f"an index is outside its list of {size}")
+        places = np.where(outside, 0, places)
+    return places.astype(np.int64, copy=False)
+
+
+def look_up(run: Run, container: Value, key: Value) -> Value:
+    """`container[key]`."""
+    if isinstance(container, dict):
+        return _entry(run, container, key)
+    items, index = items_of(container), whole(key, "an index")
+    if not items:
+        run.undefined(True, "an index is outside its list of 0")
+        return 0
+    if isinstance(index, int):
+        return items[index if 0 <= index < len(items) else int(within(run, index, len(items))[0])]
+    return chooser(run, items)(within(run, index, len(items)))
+
+
+def _entry(run: Run, table: dict[str, Value], key: Value) -> Value:
+    if isinstance(key, list | dict | Ratio) or not table:
+        raise DefinitionError("a table needs entries, and text or a whole number as its key")
+    if not is_column(key):
+        if str(key) not in table:
+            run.undefined(True, f"a table has no entry {shown(key)}{suggestion(str(key), table)}")
+        return table.get(str(key), next(iter(table.values())))
+    places = {name: place for place, name in enumerate(table)}
+    index = _coded(key).array(lambda name: places.get(str(name), -1), np.int64)
+    run.undefined(index < 0, "a table has no entry for this bet's key")
+    return chooser(run, list(table.values()))(np.maximum(index, 0))
+
+
+def select(run: Run, test: Array, chosen: Value, other: Value) -> Value:
+    """`chosen if test else other`."""
+    if all(isinstance(value, int | float | np.ndarray) for value in (chosen, other)):
+        first, second = _alike([chosen, other])
+        return np.where(test, first, second)
+    return chooser(run, [other, chosen])(test.astype(np.int64))
+
+
+def chooser(run: Run, items: list[Value]) -> Chooser:
+    """A function from a column of valid indexes to the items there."""
+    columns = sum(map(is_column, items))
+    # Gathering from constants is one step, however long they are.
+    run.spend(1 + columns + len(items) // 32)
+    if any(isinstance(item, list | dict) for item in items):
+        return _nested_chooser(run, items)
+    if any(isinstance(item, Ratio) for item in items) and not any(map(is_text, items)):
+        fractions = [ratios.of(run, number(item)) for item in items]
+        tops = chooser(run, [item.numerator for item in fractions])
+        bottoms = chooser(run, [item.denominator for item in fractions])
+        return lambda index: Ratio(tops(index), bottoms(index))
+    if not columns:
+        if any(map(is_text, items)):
+            return lambda index: Coded(items, index)
+        table = np.array(_alike(items))
+        return lambda index: table[index]
+    matrix, restore = stack(run, items)
+    return lambda index: restore(matrix[index, np.arange(run.rows)])
+
+
+def _nested_chooser(run: Run, items: list[Value]) -> Chooser:
+    first = items[0]
+    keys = _keys(first)
+    if any(_keys(item) != keys for item in items):
+        raise DefinitionError("a choice that depends on the digest needs items of one shape")
+    parts = {key: chooser(run, [item[key] for item in items]) for key in keys or ()}
+    if isinstance(first, dict):
+        return lambda index: {key: part(index) for key, part in parts.items()}
+    return lambda index: [part(index) for part in parts.values()]
+
+
+def _keys(item: Value) -> Any:
+    if isinstance(item, list):
+        return range(len(item))
+    return item.keys() if isinstance(item, dict) else None
+
+
+def stack(run: Run, items: list[Value]) -> tuple[Array, Callable[[Array], Value]]:
+    """Numbers or text as a matrix of shape (items, rows), and the way back from one of its rows.
+
+    Text is held as codes that sort as the text does.
+    """
+    if not any(map(is_text, items)):
+        rows = [np.broadcast_to(item, run.rows) for item in _alike(items)]
+        return np.stack(rows), lambda row: row
+    columns = [_coded(it) if is_column(it) else Coded.repeat(it, run.rows) for it in items]
+    labels = sorted({label for column in columns for label in column.values}, key=str)
+    places = {label: place for place, label in enumerate(labels)}
+    matrix = np.stack([column.array(places.__getitem__, np.int64) for column in columns])
+    closed = all(type(item) is Coded or not is_column(item) for item in items)
+    return matrix, lambda row: (Coded if closed else Joined)(labels, row)
+
+
+def _coded(column: Value) -> Coded[Any]:
+    if isinstance(column, Coded):
+        return column
+    values, codes = np.unique(
+        double(column) if isinstance(column, Ratio) else column, return_inverse=True
+    )
+    return Coded(values.tolist(), codes)
+
+
+def _alike(numbers: list[Value]) -> list[Value]:
+    """Numbers of one type: doubles if any is one, else integers wide enough for all."""
+    if all(isinstance(item, bool) or getattr(item, "dtype", None) == np.bool_ for item in numbers):
+        return numbers
+    numbers = [number(item) for item in numbers]
+    if any(is_double(item) or isinstance(item, Ratio) for item in numbers):
+        return [double(item) for item in numbers]
+    if any(isinstance(item, int) and abs(item) >= integers.INT64 for item in numbers):
+        return [np.asarray(item, object) for item in numbers]
+    return numbers
