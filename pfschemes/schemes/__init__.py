@@ -1,0 +1,1 @@
+"""Schemes and their four parts: commitment, message, digest and outcome mapping."""

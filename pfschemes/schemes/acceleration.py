@@ -1,0 +1,55 @@
+"""Offers large batches to plugins' batch digests, and holds them to `hashlib`."""
+
+import warnings
+
+import numpy as np
+
+from pfschemes.columns import Array
+from pfschemes.errors import PfschemesError, PluginError, shown
+from pfschemes.extension.registry import Registration, Registry
+from pfschemes.schemes.hashing import HashlibDigest, take_pieces
+from pfschemes.schemes.protocols import Pieces
+
+# Below this many rows, a call to a batch digest costs more than hashlib does.
+_FEWEST_ROWS = 64
+_ROWS_CHECKED = 16
+_checked: set[tuple[str, HashlibDigest, int, int]] = set()
+_distrusted: set[str] = set()
+
+
+def digest_batch(
+    registry: Registry, digest: HashlibDigest, key: Pieces, message: Pieces, rows: int, job: int
+) -> Array:
+    """The digest of each row, by the fastest means that agrees with `hashlib`."""
+    offers = registry.table("batch_digests").values() if job and rows >= _FEWEST_ROWS else ()
+    for offer in offers:
+        if offer.name in _distrusted:
+            continue
+        try:
+            result = _ask(offer, digest, key, message, rows, job)
+        except PfschemesError as error:
+            _distrusted.add(offer.name)
+            warnings.warn(f"{error}; using hashlib instead", stacklevel=1)
+            continue
+        if result is not None:
+            return result
+    return digest.many(key, message, rows)
+
+
+def _ask(
+    offer: Registration, digest: HashlibDigest, key: Pieces, message: Pieces, rows: int, job: int
+) -> Array | None:
+    result: Array | None = offer.plugin.guard(
+        lambda: offer.thing(digest.algorithm, key if digest.keyed else None, message, rows, job)
+    )
+    use = (offer.name, digest, len(key), len(message))
+    if result is None or use in _checked:
+        return result
+    sample = np.linspace(0, rows - 1, _ROWS_CHECKED).astype(np.int64)
+    expected = digest.many(take_pieces(key, sample), take_pieces(message, sample), len(sample))
+    if np.shape(result) != (rows, expected.shape[1]) or not np.array_equal(
+        result[sample], expected
+    ):
+        raise PluginError(f"plugin {shown(offer.plugin.name)} disagrees with hashlib")
+    _checked.add(use)
+    return result

@@ -1,0 +1,116 @@
+"""Digests from `hashlib`, the authority, for one message or for a batch."""
+
+import hashlib
+import hmac
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+
+from pfschemes.columns import Array, Coded, groups
+from pfschemes.schemes.protocols import Pieces
+
+_INNER_PAD = bytes(byte ^ 0x36 for byte in range(256))
+_OUTER_PAD = bytes(byte ^ 0x5C for byte in range(256))
+# Hashing a key's two blocks in advance pays once this many rows share it.
+_ROWS_FOR_A_KEY = 8
+
+
+@dataclass(frozen=True)
+class HashlibDigest:
+    """A `hashlib` algorithm, plain or as an HMAC."""
+
+    algorithm: str
+    keyed: bool
+
+    def __call__(self, key: bytes, message: bytes) -> bytes:
+        if self.keyed:
+            return hmac.digest(key, message, self.algorithm)
+        return hashlib.new(self.algorithm, message).digest()
+
+    def many(self, key: Pieces, message: Pieces, rows: int) -> Array:
+        """The digest of each row, as bytes of shape (rows, digest size)."""
+        if rows >= _ROWS_FOR_A_KEY and all(isinstance(piece, bytes) for piece in key):
+            digests = self._under_one_key(row_bytes(key, 1)[0], row_bytes(message, rows))
+        elif (keys := _repeated_keys(key, rows)) is not None:
+            return self._by_key(keys, message)
+        else:
+            digests = list(map(self, row_bytes(key, rows), row_bytes(message, rows)))
+        return np.frombuffer(b"".join(digests), np.uint8).reshape(rows, -1)
+
+    def _by_key(self, keys: Coded[bytes], message: Pieces) -> Array:
+        result = np.empty((len(keys), hashlib.new(self.algorithm).digest_size), np.uint8)
+        for code, rows in groups(keys.codes):
+            result[rows] = self.many((keys.values[code],), take_pieces(message, rows), len(rows))
+        return result
+
+    def _under_one_key(self, key: bytes, messages: Iterable[bytes]) -> list[bytes]:
+        empty = hashlib.new(self.algorithm)
+        digests: list[bytes] = []
+        keep = digests.append
+        if not self.keyed:
+            for message in messages:
+                state = empty.copy()
+                state.update(message)
+                keep(state.digest())
+            return digests
+        # HMAC as in RFC 2104, with the key's two blocks hashed once.
+        if len(key) > empty.block_size:
+            key = hashlib.new(self.algorithm, key).digest()
+        key = key.ljust(empty.block_size, b"\0")
+        new_inner = hashlib.new(self.algorithm, key.translate(_INNER_PAD)).copy
+        new_outer = hashlib.new(self.algorithm, key.translate(_OUTER_PAD)).copy
+        for message in messages:
+            inner = new_inner()
+            inner.update(message)
+            outer = new_outer()
+            outer.update(inner.digest())
+            keep(outer.digest())
+        return digests
+
+
+def _repeated_keys(key: Pieces, rows: int) -> Coded[bytes] | None:
+    if (
+        len(key) == 1
+        and isinstance(key[0], Coded)
+        and len(key[0].values) * _ROWS_FOR_A_KEY * 4 < rows
+    ):
+        return key[0]
+    return None
+
+
+def no_digest(key: bytes, message: bytes) -> bytes:
+    """The algorithm `none`: the message itself."""
+    return message
+
+
+def built_in_digests() -> dict[str, Any]:
+    # The SHAKE functions have no fixed length.
+    names = sorted(name for name in hashlib.algorithms_available if "shake" not in name)
+    return {
+        "none": no_digest,
+        **{name: HashlibDigest(name, keyed=False) for name in names},
+        **{f"hmac-{name}": HashlibDigest(name, keyed=True) for name in names},
+    }
+
+
+def take_pieces(pieces: Pieces, rows: Array) -> Pieces:
+    return tuple(piece if isinstance(piece, bytes) else piece.take(rows) for piece in pieces)
+
+
+def row_bytes(pieces: Pieces, rows: int) -> list[bytes]:
+    """The pieces run together, row by row."""
+    layout, columns = b"", []
+    for piece in pieces:
+        if isinstance(piece, bytes):
+            layout += piece.replace(b"%", b"%%")
+        else:
+            layout += b"%b" if isinstance(piece, Coded) else b"%d"
+            columns.append(piece.tolist())
+    if len(columns) == 1:
+        return [layout % value for value in columns[0]]
+    return [
+        layout % values for values in (zip(*columns, strict=True) if columns else repeat((), rows))
+    ]
