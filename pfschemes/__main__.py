@@ -1,0 +1,3 @@
+from pfschemes.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Results for people to read: terminal summaries and self-contained HTML pages."""
