@@ -43,3 +43,10 @@ def pfschemes_scheme_folders(register: Register) -> None:
 def pfschemes_commands(register: Register) -> None:
     for name in _COMMANDS:
         register(name, f"pfschemes.cli.commands.{name}:command")
+
+
+@hookimpl
+def pfschemes_search_spaces(register: Register) -> None:
+    from pfschemes.search.space import built_in_space
+
+    register("core", built_in_space())
