@@ -1,6 +1,7 @@
 """Numbers and lists as people write them."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 
 MAX_DIGITS = 400
@@ -13,28 +14,40 @@ _UNITS = " \t\r\n\xa0\u202f\u200bxX\u00d7%$\u20ac\u00a3\u00a5\u20bf"
 _LIST_PUNCTUATION = re.compile(r"""[\s,;|\[\](){}"']+""")
 
 
-def read_number(text: str, point: str = ".") -> Decimal | None:
-    """The exact value of `1.30x`, `$5`, `1,234.5` or `1e-8`; None if it is not a number.
+def read_number(text: str, mark: str | None = ".") -> Decimal | None:
+    """The exact value of `1.30x`, `$5`, `47,56`, `1,234.5` or `1e-8`; None if it has none.
 
-    `point` is the decimal mark. The other mark is taken only where it parts thousands.
+    `mark` is the decimal mark, which settles `1,234` and `1.234`. If it is not known, a point is
+    taken as one, and `1,234` has no value.
     """
     text = text.strip(_UNITS).replace("\u2212", "-")
     if len(text) > MAX_DIGITS:
         return None
-    if point == "." and _NUMBER.fullmatch(text):
+    if mark != "," and _NUMBER.fullmatch(text):
         return Decimal(text)
-    if _GROUPED[point].fullmatch(text):
-        text = re.sub(rf"[^-+\d{point}]", "", text)
-    elif point == "." or "." in text:
+    by_point, by_comma = _read(text, "."), _read(text, ",")
+    if by_point is None or by_comma is None or by_point == by_comma:
+        return by_comma if by_point is None else by_point
+    return {".": by_point, ",": by_comma, None: None}[mark]
+
+
+def _read(text: str, mark: str) -> Decimal | None:
+    if _GROUPED[mark].fullmatch(text):
+        text = re.sub(rf"[^-+\d{mark}]", "", text)
+    elif ",."[mark == ","] in text:
         return None
     text = text.replace(",", ".")
     return Decimal(text) if _NUMBER.fullmatch(text) else None
 
 
-def read_whole_number(text: str, point: str = ".") -> int | None:
-    """`7`, or `7.0` as a spreadsheet writes it."""
-    number = read_number(text, point)
-    return int(number) if number is not None and number == number.to_integral_value() else None
+def decimal_mark(texts: Iterable[str]) -> str | None:
+    """The decimal mark that these numbers show beyond doubt, if they agree on one."""
+    marks = set()
+    for text in (text.strip(_UNITS) for text in texts):
+        readable = [mark for mark in ".," if _read(text[:MAX_DIGITS], mark) is not None]
+        if len(readable) == 1:
+            marks.add(readable[0])
+    return marks.pop() if len(marks) == 1 else None
 
 
 def read_list(text: str) -> list[str]:

@@ -47,11 +47,11 @@ def claim_items(claim: Claim) -> list[str]:
     return read_list(claim) if isinstance(claim, str) else list(claim)
 
 
-def claim_number(claim: Claim) -> float:
+def claim_number(claim: Claim, mark: str | None = ".") -> float:
     """The nearest double to a claim that is one number, else NaN."""
     if isinstance(claim, tuple):
-        return claim_number(claim[0]) if len(claim) == 1 else np.nan
-    number = read_number(claim.strip("[]"))
+        return claim_number(claim[0], mark) if len(claim) == 1 else np.nan
+    number = read_number(claim.strip("[]"), mark)
     return np.nan if number is None else float(number)
 
 

@@ -1,0 +1,1 @@
+"""Reads bet histories, in whatever form people have them, into one table of columns."""

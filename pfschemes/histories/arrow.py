@@ -1,0 +1,86 @@
+"""Reads large, regular stretches of CSV straight into columns, with no Python object for a cell."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.lib.stride_tricks import sliding_window_view
+from pyarrow import csv
+
+from pfschemes.columns import Array, Coded
+from pfschemes.histories.blocks import MAX_SHORT_CELL, Block
+from pfschemes.schemes.claims import Claim
+
+# These are parsed as bytes; every other column is coded as it is read.
+_ALL_DIFFERENT = ("bet_id", "time", "nonce", "stake", "payout")
+
+
+@dataclass(frozen=True)
+class ArrowCells:
+    array: Any
+
+    def coded(self) -> Coded[Claim]:
+        array = self.array
+        if not pa.types.is_dictionary(array.type):
+            array = array.dictionary_encode()
+        codes = np.frombuffer(array.indices.buffers()[1], np.int32, len(array))
+        return Coded(array.dictionary.to_pylist(), codes)
+
+    def padded(self) -> Array:
+        if pa.types.is_dictionary(self.array.type):
+            return ArrowCells(self.array.dictionary).padded()[self.coded().codes]
+        _, offsets, data = self.array.buffers()
+        ends = np.frombuffer(offsets, np.int32, len(self.array) + 1)
+        lengths = np.diff(ends)
+        width = min(max(int(lengths.max()), 1), MAX_SHORT_CELL)
+        text = np.frombuffer(data or b"", np.uint8, ends[-1])
+        if lengths.min() == lengths.max() == width:
+            return text.view(f"S{width}").copy()
+        cells = sliding_window_view(np.concatenate([text, np.zeros(width, np.uint8)]), width)[
+            ends[:-1]
+        ]
+        cells *= np.arange(width, dtype=np.int32) < lengths[:, None]
+        padded: Array = cells.view(f"S{width}")[:, 0]
+        return padded
+
+    def text(self, row: int) -> str:
+        return str(self.array[row].as_py())
+
+
+def regular_block(
+    text: str,
+    headers: Sequence[str],
+    separator: str,
+    places: Mapping[str, int],
+    before: int,
+    **more: Any,
+) -> Block | None:
+    """The block, if each line is exactly one row with all its cells; else None."""
+    data = text.encode()
+    if b'"' in data and data.count(b'"') % 2:
+        return None
+    names = [str(place) for place in range(len(headers))]
+    plain = {str(places[name]) for name in _ALL_DIFFERENT if name in places}
+    types = {
+        it: pa.string() if it in plain else pa.dictionary(pa.int32(), pa.string()) for it in names
+    }
+    try:
+        table = csv.read_csv(
+            pa.py_buffer(data),
+            csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+            csv.ParseOptions(
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+            ),
+            csv.ConvertOptions(column_types=types, check_utf8=False),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if b'"' in data and len(table) != data.count(b"\n") + (data[-1:] != b"\n"):
+        return None
+    columns = [
+        ArrowCells(it.chunk(0) if it.num_chunks == 1 else it.combine_chunks())
+        for it in table.columns
+    ]
+    return Block(headers, places, columns.__getitem__, np.arange(len(table)) + before + 1, **more)

@@ -1,0 +1,172 @@
+"""What every file format hands over: some thousands of rows, as columns of text."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, Protocol
+
+import numpy as np
+
+from pfschemes.columns import Array, Coded
+from pfschemes.errors import InputError
+from pfschemes.histories.fields import is_known, match_columns, plain_name
+from pfschemes.histories.source import JSON_DECODER, Record
+from pfschemes.schemes.claims import Claim, as_claim
+
+BLOCK_ROWS = 32_768
+HEADER_WITHIN = 50
+# Ids, times and amounts are held at one width, so one long cell must not set it.
+MAX_SHORT_CELL = 128
+
+
+class Cells(Protocol):
+    """One column of a block. An absent value is the empty string."""
+
+    def coded(self) -> Coded[Claim]:
+        """For a column whose values repeat."""
+
+    def padded(self) -> Array:
+        """For a column whose values do not: as bytes of one width, cut at `MAX_SHORT_CELL`."""
+
+    def text(self, row: int) -> str: ...
+
+
+@dataclass(frozen=True)
+class ListCells:
+    values: Sequence[Claim]
+
+    def coded(self) -> Coded[Claim]:
+        distinct = {value: code for code, value in enumerate(dict.fromkeys(self.values))}
+        codes = np.fromiter(map(distinct.__getitem__, self.values), np.int32, len(self.values))
+        return Coded(list(distinct), codes)
+
+    def padded(self) -> Array:
+        cells = [str(value).encode(errors="replace")[:MAX_SHORT_CELL] for value in self.values]
+        return np.array(cells, "S")
+
+    def text(self, row: int) -> str:
+        return str(self.values[row])
+
+
+@dataclass(frozen=True)
+class Block:
+    headers: Sequence[str]
+    # The place among the headers of each field, and of ":name" for each possible parameter.
+    places: Mapping[str, int]
+    column: Callable[[int], Cells]
+    lines: Array
+    # Why a row cannot be checked, and why a mismatch in it would prove nothing.
+    problems: dict[int, str] = field(default_factory=dict)
+    doubts: Coded[str] | None = None
+    # The decimal mark that the format itself suggests.
+    mark: str | None = None
+    # True if the file stops without ending the last row, which may therefore be cut short.
+    unfinished: bool = False
+    share_read: float = 1.0
+    from_records: bool = False
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def cells(self, name: str) -> Cells | None:
+        return self.column(self.places[name]) if name in self.places else None
+
+
+def header_score(cells: Sequence[str], chosen: Mapping[str, str]) -> int:
+    """How many of a row's cells name a field."""
+    names = set(map(plain_name, chosen.values()))
+    return len(
+        {
+            cell
+            for cell in cells
+            if len(cell) < 100 and (is_known(cell) or plain_name(cell) in names)
+        }
+    )
+
+
+def table_block(
+    headers: Sequence[str],
+    places: Mapping[str, int],
+    rows: list[list[str]],
+    lines: list[int],
+    **more: Any,
+) -> Block:
+    """A block from the rows of a table. One of another length than the header is a problem."""
+    width, problems = len(headers), {}
+    named = max((place + 1 for place, header in enumerate(headers) if header.strip()), default=0)
+    for row, cells in enumerate(rows):
+        if len(cells) != width:
+            if len(cells) < named or any(cell.strip() for cell in cells[width:]):
+                problems[row] = f"the row has {len(cells)} cells, but the header has {named}"
+            rows[row] = (cells + [""] * width)[:width]
+    columns = list(zip(*rows, strict=True))
+    return Block(
+        headers, places, lambda place: ListCells(columns[place]), np.array(lines), problems, **more
+    )
+
+
+def record_blocks(
+    records: Iterable[Record], chosen: Mapping[str, str], doubt: str | None = None
+) -> Iterator[Block]:
+    """Blocks from records, whose keys may differ from one to the next."""
+    records = iter(records)
+    while chunk := list(islice(records, BLOCK_ROWS)):
+        yield _record_block(chunk, chosen, doubt)
+
+
+def _record_block(records: list[Record], chosen: Mapping[str, str], doubt: str | None) -> Block:
+    problems = {row: record.problem for row, record in enumerate(records) if record.problem}
+    rows = [record.fields for record in records]
+    layouts = Coded.of(map(tuple, rows))
+    # Each layout of keys is matched alone, since "roll" in one record is "outcome" in another.
+    keys: dict[str, list[Any]] = {}
+    for code, layout in enumerate(layouts.values):
+        try:
+            places = match_columns(list(map(str, layout)), chosen)
+        except InputError as error:
+            places = {}
+            problems.update(
+                dict.fromkeys(np.flatnonzero(layouts.codes == code).tolist(), str(error))
+            )
+        for name, place in places.items():
+            if name not in keys:
+                keys[name] = [None] * len(layouts.values)
+            keys[name][code] = layout[place]
+    names = list(keys)
+
+    def column(place: int) -> Cells:
+        by_row = Coded(keys[names[place]], layouts.codes).tolist()
+        values = [row.get(key, "") for row, key in zip(rows, by_row, strict=True)]
+        if set(map(type, values)) != {str}:
+            as_text = as_claim if names[place] == "outcome" else _text
+            values = ["" if value is None else as_text(value) for value in values]
+        return ListCells(values)
+
+    return Block(
+        [str(next(key for key in keys[name] if key is not None)) for name in names],
+        {name: place for place, name in enumerate(names)},
+        column,
+        np.array([record.line for record in records]),
+        problems,
+        Coded.repeat(doubt, len(records)) if doubt else None,
+        mark=".",
+        from_records=True,
+    )
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list | tuple | Mapping | bool):
+        return json.dumps(dict(value) if isinstance(value, Mapping) else value, default=str)
+    return str(value)
+
+
+def params_of(cell: Claim) -> dict[str, str] | None:
+    """The parameters in a `params` cell, as text; None if it is not a JSON object."""
+    try:
+        params = JSON_DECODER.decode(str(cell)) if str(cell).strip() else {}
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(params, dict):
+        return None
+    return {name: _text(value) for name, value in params.items() if value is not None}

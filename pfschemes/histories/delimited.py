@@ -1,0 +1,113 @@
+"""CSV and TSV. The header is the first row that names the most fields, under any separator."""
+
+import csv
+import io
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain
+from typing import IO, Any
+
+from pfschemes.errors import InputError
+from pfschemes.histories.blocks import HEADER_WITHIN, Block, header_score, table_block
+from pfschemes.histories.fields import match_columns
+from pfschemes.histories.source import Source
+
+MAX_LINE = 2**20
+_CHUNK = 2**23
+# Arrow reads several times faster than the csv module, but must first repay its import.
+_WORTH_ARROW = 2**22
+
+
+@dataclass(frozen=True)
+class Layout:
+    headers: list[str]
+    separator: str
+    # A space follows each separator, and is no part of the cell.
+    spaced: bool
+    line: int
+
+    def reader(self, lines: Any) -> Any:
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=self.spaced)
+
+
+def find_layout(source: Source, chosen: Mapping[str, str]) -> Layout | None:
+    best, best_score = None, 0
+    lines = io.StringIO(source.head.replace("\0", ""), newline="").readlines()[:HEADER_WITHIN]
+    for number, line in enumerate(lines, 1):
+        for separator in ",;\t|":
+            spaced = 0 < line.count(separator) == line.count(f"{separator} ")
+            headers = next(csv.reader([line], delimiter=separator, skipinitialspace=spaced), [])
+            if (score := header_score(headers, chosen)) > best_score:
+                best, best_score = Layout(headers, separator, spaced, number), score
+        if best_score > 3:
+            break
+    return best
+
+
+def delimited_blocks(source: Source, layout: Layout, chosen: Mapping[str, str]) -> Iterator[Block]:
+    places = match_columns(layout.headers, chosen)
+    mark = "," if layout.separator == ";" else None
+    with source.open_text() as file:
+        for _ in range(layout.line):
+            file.readline()
+        line, read = layout.line, 0
+        while text := read_lines(file, source):
+            read += len(text)
+            more = {
+                "mark": mark,
+                "unfinished": text[-1] not in "\r\n",
+                "share_read": read / source.size,
+            }
+            block = None
+            if source.size > _WORTH_ARROW and not layout.spaced:
+                from pfschemes.histories.arrow import regular_block
+
+                block = regular_block(text, layout.headers, layout.separator, places, line, **more)
+            if block is None:
+                rows, lines, length = _rows(text, file, layout, line, source)
+                block = table_block(layout.headers, places, rows, lines, **more)
+            else:
+                length = len(block)
+            line += length
+            if len(block):
+                yield block
+
+
+def read_lines(file: IO[str], source: Source) -> str:
+    """The next few megabytes, up to the end of a line."""
+    text = file.read(_CHUNK)
+    rest = file.readline(MAX_LINE)
+    if len(rest) == MAX_LINE:
+        raise InputError(
+            f"{source.name}: a line is longer than the limit of {MAX_LINE:,} characters"
+        )
+    return text + rest
+
+
+def _rows(
+    text: str, file: IO[str], layout: Layout, before: int, source: Source
+) -> tuple[list[list[str]], list[int], int]:
+    """The rows that start in `text`, their lines, and how many lines they take."""
+    own = io.StringIO(text, newline="").readlines()
+    # A quoted cell may run on past the end of this text.
+    reader = layout.reader(chain(own, iter(file.readline, "")))
+    rows, lines = [], []
+    while reader.line_num < len(own):
+        line = before + reader.line_num + 1
+        try:
+            row = next(reader)
+        except csv.Error as error:
+            raise InputError(
+                f"{source.name}:{line}: {error}; is a quotation mark left open?"
+            ) from None
+        runs_on = before + reader.line_num > line
+        if runs_on and any(
+            cell.count(layout.separator) >= len(layout.headers) - 1 > 1 for cell in row
+        ):
+            raise InputError(
+                f"{source.name}:{line}: a quotation mark is left open, and hides other rows"
+            )
+        if row:
+            rows.append(row)
+            lines.append(line)
+    return rows, lines, reader.line_num

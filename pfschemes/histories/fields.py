@@ -1,0 +1,106 @@
+"""The names under which sites and tools export each field of a bet record."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from pfschemes.errors import InputError, shown, suggestion
+
+# For each field its names, best first, without regard to case, spaces or punctuation.
+_NAMES = {
+    "scheme": "scheme schemeid",
+    "server_seed": "serverseed revealedserverseed serverseedrevealed serverseedunhashed "
+    "unhashedserverseed revealedseed gamehash roundhash hashcontent",
+    "commitment": "commitment serverseedhash serverseedhashed hashedserverseed serverhash "
+    "serverseedsha256 seedhash hashedseed publichash hash",
+    "client_seed": "clientseed playerseed userseed publicseed",
+    "nonce": "nonce betnonce",
+    "outcome": "outcome roll rolled rollresult luckynumber lucky crashpoint bust bang bangcontent "
+    "result multiplier",
+    "bet_id": "betid iid wagerid id",
+    "time": "time timestamp datetime createdat placedat bettime date",
+    "game": "game gamenumber gameno gameid round roundnumber roundid rowno gamename",
+    "stake": "stake betamount wager wagered amount",
+    "payout": "payout payoutamount winamount amountwon paid",
+    "currency": "currency coin",
+    "target": "target targetroll targetmultiplier multipliertarget",
+    "condition": "condition overunder direction",
+    "site": "site casino",
+    "account": "account player username user",
+    "params": "params parameters",
+}
+FIELDS = tuple(_NAMES)
+_RANKED = {
+    name: (field, rank)
+    for field, names in _NAMES.items()
+    for rank, name in enumerate(names.split())
+}
+# Often what a bet paid or aimed at, and not its result.
+UNSURE_OUTCOME = "multiplier"
+
+
+def plain_name(header: str) -> str:
+    return re.sub(r"[\W_]+", "", header.casefold())
+
+
+def is_known(header: str) -> bool:
+    return _lookup(header) is not None
+
+
+def describes_seed(header: str) -> bool:
+    """True for a column that a table of seeds, with no bets in it, would have."""
+    field, _ = _lookup(header) or ("", 0)
+    return not header.strip() or field in (
+        "server_seed",
+        "commitment",
+        "client_seed",
+        "time",
+        "site",
+    )
+
+
+def _lookup(header: str) -> tuple[str, int] | None:
+    # "Server Seed (Hashed)" is a name of its own, while "Stake (BTC)" only adds a unit.
+    bare = re.sub(r"\((?![^)]*(hash|sha|next|prev))[^)]*\)", "", header.casefold())
+    return _RANKED.get(plain_name(header)) or _RANKED.get(plain_name(bare))
+
+
+def match_columns(headers: Sequence[str], chosen: Mapping[str, str]) -> dict[str, int]:
+    """The column of each field. `chosen` gives the header for a field or parameter outright.
+
+    A column that is no field goes by its plain name, under which a parameter may find it.
+    """
+    plain = [plain_name(header) for header in headers]
+    columns = {}
+    for field, header in chosen.items():
+        if plain_name(header) in plain:
+            exact = header in headers
+            place = headers.index(header) if exact else plain.index(plain_name(header))
+            columns[field if field in FIELDS else f":{plain_name(field)}"] = place
+    taken, ranks = set(columns.values()), dict.fromkeys(columns, -1)
+    for place, header in enumerate(headers):
+        columns.setdefault(f":{plain[place]}", place)
+        found = None if place in taken else _lookup(header)
+        if found is None:
+            continue
+        field, rank = found
+        if rank == ranks.get(field):
+            raise InputError(
+                f"two columns could be the {field}: {shown(headers[columns[field]])} and "
+                f"{shown(header)}; rename one"
+            )
+        if rank < ranks.get(field, len(_RANKED)):
+            columns[field], ranks[field] = place, rank
+    return columns
+
+
+def check_chosen(chosen: Mapping[str, str], headers: set[str], parameters: set[str]) -> None:
+    """Refuse a `--column` that names no field, or a header that no file has."""
+    plain = set(map(plain_name, headers))
+    for field, header in chosen.items():
+        if field not in FIELDS and field not in parameters:
+            hint = suggestion(field, [*FIELDS, *parameters])
+            raise InputError(f"--column: {shown(field)} is no field or parameter{hint}")
+        if plain_name(header) not in plain:
+            raise InputError(
+                f"--column: no file has a column {shown(header)}{suggestion(header, headers)}"
+            )

@@ -1,0 +1,90 @@
+"""Tells by its content how a file is to be read: by a plugin's reader, or as a general format."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from pfschemes.errors import InputError
+from pfschemes.extension.registry import Plugin, Registry
+from pfschemes.histories.blocks import Block, record_blocks
+from pfschemes.histories.delimited import delimited_blocks, find_layout
+from pfschemes.histories.jsonfile import json_records
+from pfschemes.histories.source import Record, Records, Source
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*["{\[\]\d])')
+
+
+class NotAHistoryError(InputError):
+    """A file holds no table of bets. It may yet be a list of seeds."""
+
+
+class Content(NamedTuple):
+    blocks: Iterator[Block]
+    seeds: Iterable[str] = ()
+
+
+def read_content(source: Source, registry: Registry, chosen: Mapping[str, str]) -> Content:
+    for reader in registry.table("readers").values():
+        found = reader.plugin.guard(partial(reader.thing, source))
+        if found is not None:
+            records = reader.plugin.guard(partial(_checked, found))
+            bets = _guarded(records.bets, reader.plugin)
+            return Content(record_blocks(bets, chosen, records.doubt), records.seeds)
+    return general_content(source, chosen)
+
+
+def general_content(source: Source, chosen: Mapping[str, str]) -> Content:
+    if source.head_bytes.startswith(_WORKBOOKS):
+        from pfschemes.histories.workbook import workbook_blocks
+
+        return Content(workbook_blocks(source, chosen))
+    if is_json(source):
+        records = json_records(source)
+        return Content(record_blocks(records.bets, chosen), records.seeds)
+    layout = find_layout(source, chosen)
+    if layout is None:
+        raise NotAHistoryError(f"{source.name}: {_why_not(source)}")
+    return Content(delimited_blocks(source, layout, chosen))
+
+
+def is_json(source: Source) -> bool:
+    return bool(_JSON.match(source.head))
+
+
+def _why_not(source: Source) -> str:
+    head = source.head.lstrip()
+    if not head:
+        return "the file is empty"
+    if head.startswith("<"):
+        return "this is HTML or XML, which cannot be read; save its table of bets as CSV"
+    if "\0" in head:
+        return "this is not a text file, a spreadsheet or a database that any reader knows"
+    if re.search(r'^\s*[\[{]\s*["{]', head, re.MULTILINE):
+        return "a comment or a code fence comes before the JSON; remove it"
+    return (
+        "no header row names the fields of a bet, such as server_seed, client_seed, nonce and "
+        "outcome; add one, or name the columns with --column field=header"
+    )
+
+
+def _checked(found: object) -> Records:
+    if not isinstance(found, Records):
+        raise TypeError(f"its reader returned {type(found).__name__}, not Records or None")
+    return Records(iter(found.bets), list(map(str, found.seeds)), found.doubt)
+
+
+def _guarded(bets: Iterable[Record], plugin: Plugin) -> Iterator[Record]:
+    """A reader's records. If it fails partway, the rest of the file counts as one unread bet."""
+    line = 0
+    try:
+        for record in bets:
+            line = int(record.line)
+            yield (
+                record
+                if isinstance(record.fields, dict)
+                else record._replace(fields=dict(record.fields))
+            )
+    except Exception as error:
+        yield Record({}, line + 1, f"{plugin.failure(error)}; nothing from here on was read")

@@ -1,0 +1,118 @@
+"""All the bets of all the files, as one table of columns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from pfschemes.columns import Array, Coded, groups
+from pfschemes.histories.decimals import Amounts
+from pfschemes.histories.source import Source
+from pfschemes.schemes.claims import Claim
+from pfschemes.schemes.scheme import Scheme
+
+# A bet's parameters and choices, as pairs of name and text.
+Terms: TypeAlias = tuple[tuple[str, str], ...]
+
+
+class Setup(NamedTuple):
+    """What a run of bets has in common. An absent value is the empty string."""
+
+    scheme: str
+    server_seed: str
+    commitment: str
+    client_seed: str
+    account: str = ""
+    # Why a mismatch in these bets may be the file's fault.
+    doubt: str = ""
+
+    def __repr__(self) -> str:
+        return f"<Setup of {self.scheme}>"
+
+
+@dataclass(frozen=True)
+class Ids:
+    """Bet ids as bytes, left in the blocks in which they were read to save a copy."""
+
+    starts: Array
+    blocks: Sequence[Array | None]
+
+    def take(self, rows: Array) -> Array:
+        width = max((block.itemsize for block in self.blocks if block is not None), default=1)
+        ids = np.zeros(len(rows), f"S{width}")
+        for number, places in groups(np.searchsorted(self.starts, rows, side="right") - 1):
+            if (block := self.blocks[number]) is not None:
+                ids[places] = block[rows[places] - self.starts[number]]
+        return ids
+
+    def text(self, row: int) -> str | None:
+        number = int(np.searchsorted(self.starts, row, side="right")) - 1
+        block = self.blocks[number]
+        return (
+            None
+            if block is None
+            else block[row - self.starts[number]].decode(errors="replace") or None
+        )
+
+
+@dataclass(frozen=True, repr=False)
+class History:
+    files: Coded[str]
+    lines: Array
+    setups: Coded[Setup]
+    # Nonces and game numbers are negative where there is none; times and targets are NaN.
+    nonces: Array
+    games: Array
+    times: Array
+    claims: Coded[Claim]
+    # The number that each of `claims.values` is, or NaN.
+    claim_numbers: Array
+    terms: Coded[Terms]
+    targets: Array
+    currencies: Coded[str]
+    stakes: Amounts
+    payouts: Amounts
+    ids: Ids
+    # Why a row cannot be checked at all; empty for the rest.
+    problems: Coded[str]
+    schemes: Mapping[str, Scheme] = field(default_factory=dict)
+    # Why each of the other schemes that rows name cannot be used.
+    unknown_schemes: Mapping[str, str] = field(default_factory=dict)
+    # Text from seed files and captures that may be revealed seeds.
+    revealed: Sequence[str] = ()
+    # Rows at the very end of a file that stops in mid-line, with the field that may be cut short.
+    unfinished: Mapping[int, str] = field(default_factory=dict)
+    sources: Sequence[Source] = ()
+    notes: Sequence[str] = ()
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def take(self, rows: Array) -> "History":
+        return replace(
+            self,
+            files=self.files.take(rows),
+            lines=self.lines[rows],
+            setups=self.setups.take(rows).compact(),
+            nonces=self.nonces[rows],
+            games=self.games[rows],
+            times=self.times[rows],
+            claims=self.claims.take(rows),
+            terms=self.terms.take(rows),
+            targets=self.targets[rows],
+            currencies=self.currencies.take(rows),
+            stakes=self.stakes.take(rows),
+            payouts=self.payouts.take(rows),
+            ids=Ids(np.zeros(1, np.int64), [self.ids.take(rows)]),
+            problems=self.problems.take(rows),
+            unfinished={},
+        )
+
+    def by_scheme(self, rows: Array) -> list[tuple[Scheme, Array]]:
+        """These rows, which must have known schemes, parted by scheme."""
+        names = Coded.of(setup.scheme for setup in self.setups.values)
+        if len(names.values) == 1:
+            return [(self.schemes[names.values[0]], rows)] if len(rows) else []
+        parts = groups(names.codes[self.setups.codes[rows]])
+        return [(self.schemes[names.values[code]], rows[places]) for code, places in parts]

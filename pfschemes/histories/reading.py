@@ -1,0 +1,166 @@
+"""From files, folders and records to a `History`."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from pfschemes.errors import InputError
+from pfschemes.histories.blocks import Block, record_blocks
+from pfschemes.histories.builder import HistoryBuilder
+from pfschemes.histories.fields import check_chosen, describes_seed
+from pfschemes.histories.formats import read_content
+from pfschemes.histories.given import FileLike, Given, HistoryLike
+from pfschemes.histories.history import History
+from pfschemes.histories.rows import Schemes, parameter_names
+from pfschemes.histories.seedfiles import looks_like_seeds, read_seeds
+from pfschemes.histories.source import Record, Source
+from pfschemes.progress import Progress, no_progress
+from pfschemes.schemes.catalogue import Catalogue, default_catalogue
+from pfschemes.schemes.parameters import refuse_unknown
+
+RECORDS = "<records>"
+_SUFFIXES = {
+    ".csv",
+    ".tsv",
+    ".txt",
+    ".json",
+    ".jsonl",
+    ".ndjson",
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".db",
+    ".sqlite",
+}
+
+
+def read_history(
+    histories: Sequence[HistoryLike],
+    given: Given,
+    *,
+    catalogue: Catalogue | None = None,
+    needs_scheme: bool = True,
+    progress: Progress = no_progress,
+) -> History:
+    """Read every row. The given server seed and commitment are left for the caller to apply."""
+    for name in ("server_seed", "client_seed", "commitment"):
+        if getattr(given, name) == "":
+            raise InputError(f"the {name.replace('_', ' ')} is empty")
+    reading = _Reading(given, catalogue or default_catalogue(), needs_scheme, progress)
+    for source in map(_as_source, given.seeds):
+        reading.add_seeds(source)
+    for history in histories:
+        if not isinstance(history, str | os.PathLike | Source):
+            reading.add_records([history] if isinstance(history, Mapping) else history)
+        elif not isinstance(history, Source) and Path(history).is_dir():
+            reading.add_folder(Path(history))
+        else:
+            reading.add_file(_as_source(history))
+    return reading.done()
+
+
+def _as_source(file: FileLike) -> Source:
+    if isinstance(file, Source):
+        return file
+    if file == "-":
+        return Source("<stdin>", sys.stdin.buffer.read())
+    path = Path(file)
+    # A pipe can be read only once.
+    is_pipe = path.is_fifo() or path.is_char_device()
+    return Source(os.fspath(file), path.read_bytes() if is_pipe else None)
+
+
+class _Reading:
+    def __init__(
+        self, given: Given, catalogue: Catalogue, needs_scheme: bool, progress: Progress
+    ) -> None:
+        self.given, self.catalogue, self.progress = given, catalogue, progress
+        self.builder = HistoryBuilder(given, Schemes(catalogue, given.scheme), needs_scheme)
+        self.revealed: list[str] = []
+        self.sources: dict[object, Source] = {}
+
+    def _is_new(self, source: Source) -> bool:
+        return (
+            self.sources.setdefault(source.path.resolve() if source.path else source, source)
+            is source
+        )
+
+    def add_seeds(self, source: Source) -> None:
+        self.revealed += read_seeds(source)
+        # A history may be given as a file of seeds too, and must then still be read for its bets.
+        self.sources[source] = source
+
+    def add_records(self, records: Iterable[Mapping[str, Any]]) -> None:
+        numbered = (
+            Record(record, line)
+            if isinstance(record, Mapping)
+            else Record({}, line, "expected a dict")
+            for line, record in enumerate(records, 1)
+        )
+        self.builder.add_file(RECORDS, record_blocks(numbered, self.given.columns), self.progress)
+
+    def add_folder(self, folder: Path) -> None:
+        files = [path for path in sorted(folder.rglob("*")) if path.is_file()]
+        files = [
+            it
+            for it in files
+            if not any(part.startswith((".", "~$")) for part in it.relative_to(folder).parts)
+        ]
+        seed_files = {it.path.resolve() for it in self.sources.values() if it.path}
+        others = [path.name for path in files if path.suffix.lower() not in _SUFFIXES]
+        if others:
+            names = ", ".join(others[:5]) + ", ..." * (len(others) > 5)
+            self.builder.notes.append(f"{folder}: passed over, for their kind of file: {names}")
+        for path in files:
+            if path.suffix.lower() not in _SUFFIXES or path.resolve() in seed_files:
+                continue
+            try:
+                self.add_file(Source(path))
+            except InputError as error:
+                # One bad file should not hide the results of the rest, nor pass unnoticed.
+                unread = Record({}, 1, str(error).removeprefix(f"{path}: "))
+                self.builder.add_file(str(path), record_blocks([unread], {}), no_progress)
+
+    def add_file(self, source: Source) -> None:
+        if not self._is_new(source):
+            return
+        if looks_like_seeds(source):
+            self.revealed += read_seeds(source)
+            self.builder.notes.append(f"{source.name}: read as a list of revealed seeds.")
+            return
+        before = self.builder.rows, len(self.revealed)
+        blocks, seeds = read_content(source, self.catalogue.registry, self.given.columns)
+        self.builder.add_file(source.name, self._of_bets(source, blocks), self.progress)
+        if (self.builder.rows, len(self.revealed)) == before:
+            raise InputError(f"{source.name}: there are no bets in it")
+        self.revealed += seeds
+
+    def _of_bets(self, source: Source, blocks: Iterator[Block]) -> Iterator[Block]:
+        """The blocks that hold bets. A table of seeds, as on another sheet, gives up its seeds."""
+        for block in blocks:
+            seeds = block.cells("server_seed")
+            # Any other column might be an outcome under a name that we do not know.
+            if seeds and all(map(describes_seed, block.headers)):
+                self.revealed += map(str, seeds.coded().values)
+                self.builder.notes.append(f"{source.name}: has a table of revealed seeds.")
+            else:
+                yield block
+
+    def done(self) -> History:
+        builder = self.builder
+        if not builder.rows:
+            raise InputError("there are no bets to check")
+        if builder.needs_scheme and builder.schemes.known:
+            names = {
+                name
+                for scheme in builder.schemes.known.values()
+                for name in parameter_names(scheme)
+            }
+            refuse_unknown(self.given.params, sorted({*names, "target", "condition"}))
+            check_chosen(self.given.columns, builder.headers, names)
+        sources = list({source.name: source for source in self.sources.values()}.values())
+        notes = list(dict.fromkeys(builder.notes))
+        return replace(builder.done(), revealed=self.revealed, sources=sources, notes=notes)
