@@ -3,7 +3,7 @@
 import importlib
 import inspect
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
@@ -11,12 +11,33 @@ from typing import Any, TypeVar
 
 import pluggy
 
-from pfschemes.errors import DefinitionError, PfschemesError, PluginError, shown, suggestion
+from pfschemes.errors import (
+    DefinitionError,
+    InputError,
+    MissingExtraError,
+    PfschemesError,
+    PluginError,
+    UndefinedOutcomeError,
+    shown,
+    suggestion,
+)
 from pfschemes.extension import hooks
 
 NO_PLUGINS = "PFSCHEMES_NO_PLUGINS"
 _PREFIX = "pfschemes_"
 KINDS = tuple(name.removeprefix(_PREFIX) for name in vars(hooks) if name.startswith(_PREFIX))
+
+# What a plugin may raise on purpose. Anything else is a crash.
+_DELIBERATE = (DefinitionError, InputError, MissingExtraError, PluginError, UndefinedOutcomeError)
+_FUNCTION_KINDS = (
+    "commitments",
+    "messages",
+    "digests",
+    "mappings",
+    "filters",
+    "readers",
+    "batch_digests",
+)
 
 T = TypeVar("T")
 
@@ -32,7 +53,7 @@ class Plugin:
         """Run the plugin's code, so that a crash in it becomes an error that names it."""
         try:
             return action()
-        except PfschemesError:
+        except _DELIBERATE:
             raise
         except (Exception, SystemExit) as error:
             raise self.failure(error) from error
@@ -57,6 +78,7 @@ class Registry:
         self._managers: dict[Plugin, pluggy.PluginManager] = {}
         self._tables: dict[str, dict[str, Registration]] = {}
         self._clashes: dict[tuple[str, str], str] = {}
+        self._reported = 0
 
     def add(self, plugin: Plugin, load: Callable[[], object]) -> None:
         """Load a plugin and check its hooks. If it fails, nothing of it stays."""
@@ -91,12 +113,18 @@ class Registry:
             raise DefinitionError(f"unknown {shown(name)}{suggestion(name, table)}")
         return table[name]
 
+    def unreported_failures(self) -> list[tuple[Plugin, str]]:
+        """The failures since this was last called, so that a user is told of each once."""
+        new, self._reported = self.failures[self._reported :], len(self.failures)
+        return new
+
     def _collect(self, plugin: Plugin, kind: str) -> list[Registration]:
         found: list[Registration] = []
 
         def register(name: str, thing: Any) -> None:
             if not isinstance(name, str):
                 raise TypeError("register() takes a name, then the thing")
+            _check_thing(kind, name, thing)
             found.append(Registration(name, thing, plugin))
 
         try:
@@ -107,7 +135,9 @@ class Registry:
         return found
 
     def _enter(self, kind: str, table: dict[str, Registration], new: Registration) -> None:
-        old = table.setdefault(new.name, new)
+        # Nothing refers to a folder by its name, so each plugin may call its own "schemes".
+        owner = f"{new.plugin.module}:" if kind == "scheme_folders" else ""
+        old = table.setdefault(owner + new.name, new)
         if old is new:
             return
         clash = (
@@ -123,7 +153,11 @@ class Registry:
 
 def default_registry() -> Registry:
     """The installed plugins; only our own while `PFSCHEMES_NO_PLUGINS` is set."""
-    return installed_registry(os.environ.get(NO_PLUGINS, "") in ("", "0"))
+    return installed_registry(outside_plugins_allowed())
+
+
+def outside_plugins_allowed() -> bool:
+    return os.environ.get(NO_PLUGINS, "") in ("", "0")
 
 
 @cache
@@ -151,6 +185,16 @@ def _installed() -> list[tuple[Plugin, EntryPoint]]:
         name = names[id(point.dist)]
         found.append((Plugin(point.name, point.value, name, name == "pfschemes"), point))
     return sorted(found, key=lambda pair: (pair[0].name, pair[0].distribution))
+
+
+def _check_thing(kind: str, name: str, thing: Any) -> None:
+    """Refuse now what would otherwise fail halfway through someone's history."""
+    if kind == "scheme_folders" and not os.path.isdir(str(thing)):  # noqa: PTH112 - any name
+        raise PluginError(f"{shown(thing, 200)} is not a folder")
+    if kind == "schemes" and not isinstance(thing, Mapping):
+        raise PluginError(f"{shown(name)} is not a dict of a scheme's keys")
+    if kind in _FUNCTION_KINDS and not callable(thing):
+        raise PluginError(f"{shown(name)} is not a function")
 
 
 def _check_hook_names(manager: pluggy.PluginManager) -> None:

@@ -62,13 +62,21 @@ class Catalogue:
         closed.folders = self.folders
         return closed
 
+    def validating(self) -> "Catalogue":
+        """The same catalogue, holding even the files that we ship to the JSON Schema."""
+        if not any(folder.shipped for folder in self.folders):
+            return self
+        strict = Catalogue(registry=self.registry, allow_paths=self.allow_paths)
+        strict.folders = [Folder(folder.path) for folder in self.folders]
+        return strict
+
     def get(self, name: str | os.PathLike[str]) -> Scheme:
         """The scheme with this id, or in this YAML file."""
         name = os.fspath(name)
         if name.lower().endswith(SUFFIXES):
             return finish(self._draft(name, None, ()), self.registry)
         if name not in self._schemes:
-            if _is_base(name) and self._files(name):
+            if is_base(name) and self._files(name):
                 raise UnknownSchemeError(f"{shown(name)} is only a base for other schemes")
             self._schemes[name] = finish(self._draft(name, None, ()), self.registry)
         return self._schemes[name]
@@ -81,9 +89,17 @@ class Catalogue:
     def ids(self) -> list[str]:
         found = set(self.registry.table("schemes"))
         for folder in self.folders:
-            files = (path for path in folder.path.rglob("*.y*ml") if path.suffix in SUFFIXES)
-            found.update(path.relative_to(folder.path).with_suffix("").as_posix() for path in files)
-        return sorted(name for name in found if _ID.fullmatch(name) and not _is_base(name))
+            found.update(name for name, _ in scheme_files(folder.path))
+        return sorted(name for name in found if _ID.fullmatch(name) and not is_base(name))
+
+    def id_of(self, path: Path) -> str | None:
+        """The id of a file that lies in one of the catalogue's folders."""
+        file = path.resolve()
+        for root in (folder.path.resolve() for folder in self.folders):
+            name = _id_within(root, file) if file.is_relative_to(root) else ""
+            if self._files(name):
+                return name
+        return None
 
     def load(self, ids: Iterable[str] | None = None) -> tuple[list[Scheme], list[str]]:
         """The schemes that work, of these or of all, and the problems of those that do not."""
@@ -157,7 +173,21 @@ class Catalogue:
             raise draft.failing(("extends",), str(error)) from None
 
 
-def _is_base(name: str) -> bool:
+def scheme_files(folder: Path) -> list[tuple[str, Path]]:
+    """The YAML files in and under a folder, hidden ones aside, each with the id it has there."""
+    found = []
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        names = (name for name in files if name.endswith(SUFFIXES) and not name.startswith("."))
+        found += [Path(parent, name) for name in names]
+    return sorted((_id_within(folder, path), path) for path in found)
+
+
+def _id_within(folder: Path, file: Path) -> str:
+    return file.relative_to(folder).with_suffix("").as_posix()
+
+
+def is_base(name: str) -> bool:
     return any(part.startswith("_") for part in name.split("/"))
 
 

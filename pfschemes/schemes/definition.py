@@ -45,6 +45,10 @@ class Definition:
                 return self.places[key[:length]]
         return self.id
 
+    def is_own(self, key: Key) -> bool:
+        """True unless the key was written in a base's file."""
+        return key not in self.places or self.places[key].rpartition(":")[0] == str(self.path)
+
     def problem(self, key: Key, message: str) -> str:
         """A fault as `dice.yaml:14: digest.algorithm: ...`."""
         label = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in key)

@@ -31,7 +31,7 @@ def band(run: Run, rows: Value, x: Value) -> Value:
     if not table or any(len(row) < 2 or not isinstance(row[0], int | float) for row in table):
         raise DefinitionError("band() needs rows of [minimum, value], with constant minimums")
     # Of equal minimums the first row wins, so it must sort last.
-    table = sorted(table[::-1], key=operator.itemgetter(0))
+    table = sorted(table, key=operator.itemgetter(0), reverse=True)[::-1]
     minimums, x = [row[0] for row in table], number(x)
     place: Value
     if is_double(x) and is_column(x) and not run.exact:

@@ -1,0 +1,65 @@
+"""Checks one scheme: that it loads, that its vectors pass, and the lint rules."""
+
+import os
+from collections.abc import Iterator
+
+from pfschemes.errors import SchemeError
+from pfschemes.lint import effects, rules
+from pfschemes.lint.problems import Problem, SchemeCheck
+from pfschemes.lint.vectors import check_vector
+from pfschemes.schemes.catalogue import Catalogue, default_catalogue
+from pfschemes.schemes.scheme import Scheme
+
+_RULES = (
+    rules.missing_vectors,
+    rules.assumed_commitment,
+    rules.unused_names,
+    rules.joined_fields,
+    rules.commitment_is_key,
+    effects.idle_inputs,
+)
+# After this many, the scheme is plainly wrong and more traces would only bury the first.
+_MOST_FAILURES = 5
+
+
+def check_scheme(
+    scheme: Scheme | str | os.PathLike[str], catalogue: Catalogue | None = None
+) -> SchemeCheck:
+    """Lint a scheme, given as itself, by id or by path, and run its vectors.
+
+    Whatever is wrong with it is in the result. Only an unknown id or path raises an error.
+    """
+    if not isinstance(scheme, Scheme):
+        try:
+            scheme = (catalogue or default_catalogue()).validating().get(scheme)
+        except SchemeError as error:
+            return SchemeCheck(os.fspath(scheme), tuple(invalid(error)))
+    vectors = scheme.vectors
+    problems: list[Problem] = []
+    passed = failed = 0
+    try:
+        for index, vector in enumerate(vectors):
+            found = check_vector(scheme, index, vector)
+            problems += found
+            passed += not found
+            failed += any(problem.level == "error" for problem in found)
+            if failed == _MOST_FAILURES and index + 1 < len(vectors):
+                message = f"not run, like those after it, since {failed} have failed"
+                problems.append(
+                    Problem.at(scheme, ("vectors", index + 1), "error", "not-run", message)
+                )
+                break
+        problems += lint(scheme)
+    except SchemeError as error:
+        problems += invalid(error)
+    return SchemeCheck(scheme.id, tuple(problems), len(vectors), passed)
+
+
+def lint(scheme: Scheme) -> Iterator[Problem]:
+    """What the rules find. Raises `SchemeError` for a formula that fails once it runs."""
+    for rule in _RULES:
+        yield from rule(scheme)
+
+
+def invalid(error: SchemeError) -> list[Problem]:
+    return [Problem("error", "invalid", problem) for problem in error.problems]

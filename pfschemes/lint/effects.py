@@ -1,0 +1,87 @@
+"""Finds the inputs that have no effect on the result, by varying each one alone."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from pfschemes.columns import Coded
+from pfschemes.errors import PfschemesError, SchemeError
+from pfschemes.lint.problems import Problem
+from pfschemes.lint.vectors import vector_params
+from pfschemes.schemes.batch import Batch
+from pfschemes.schemes.scheme import Scheme
+
+_TRIES = 64
+_SAMPLE_SEED = hashlib.sha256(b"sample").hexdigest()
+_CONSEQUENCES = {
+    "server_seed": "so a match proves nothing about the seed that was committed to",
+    "client_seed": "so the site alone decides the results",
+    "nonce": "so every bet on one pair of seeds has the same result",
+}
+
+
+def idle_inputs(scheme: Scheme) -> Iterator[Problem]:
+    """Raises `SchemeError` if a formula turns out to be at fault."""
+    named = scheme.calculation.digest.names
+    # Where a seed serves one round for all players, there is no nonce and often no client seed.
+    expected = ["server_seed"] if scheme.shared_seeds else list(_CONSEQUENCES)
+    for name in expected:
+        if name not in named:
+            yield _idle(scheme, name, ("message",), "is in neither the message nor the key")
+    for name in _unvarying(scheme, [name for name in _CONSEQUENCES if name in named]):
+        yield _idle(scheme, name, ("outcome",), f"changed no result in {_TRIES} tries")
+
+
+def _idle(scheme: Scheme, name: str, key: tuple[str], evidence: str) -> Problem:
+    message = f"{name} has no effect: it {evidence}, {_CONSEQUENCES[name]}"
+    fatal = name == "server_seed" and key == ("message",)
+    return Problem.at(scheme, key, "error" if fatal else "warning", "no-effect", message)
+
+
+def _unvarying(scheme: Scheme, names: list[str]) -> list[str]:
+    sample = _sample(scheme)
+    # Two tries settle nearly every scheme, and a slow one is spared the rest.
+    for tries in (2, _TRIES):
+        if not names:
+            break
+        try:
+            outcomes = scheme.compute(_varied(sample, names, tries)).tolist()
+        except SchemeError:
+            raise
+        except PfschemesError:
+            return []
+        runs = (outcomes[place * tries : (place + 1) * tries] for place in range(len(names)))
+        names = [
+            name
+            for name, run in zip(names, runs, strict=True)
+            if run[0] is not None and run.count(run[0]) == tries
+        ]
+    return names
+
+
+def _sample(scheme: Scheme) -> Batch:
+    """A bet that the scheme should accept."""
+    for vector in scheme.vectors[:1]:
+        return Batch(1, vector.server_seed, vector.client_seed, 1, vector_params(scheme, vector))
+    return Batch(1, _SAMPLE_SEED, _SAMPLE_SEED, 1)
+
+
+def _varied(sample: Batch, names: list[str], tries: int) -> Batch:
+    """For each name, a run of bets that differ in that input alone."""
+
+    def turns(name: str) -> list[int]:
+        return [turn * (name == varied) for varied in names for turn in range(tries)]
+
+    def seeds(name: str, seed: str) -> Coded[str]:
+        # Digits suit a seed of any alphabet, and the length stays.
+        return Coded.of(f"{seed[:-2]}{turn:02}" if turn else seed for turn in turns(name))
+
+    return replace(
+        sample,
+        rows=len(names) * tries,
+        server_seed=seeds("server_seed", str(sample.server_seed)),
+        client_seed=seeds("client_seed", str(sample.client_seed or _SAMPLE_SEED)),
+        nonce=np.array(turns("nonce")) + 1,
+    )

@@ -1,0 +1,112 @@
+"""The lint rules that read a scheme's definition. Each is a function that yields problems."""
+
+import hashlib
+from collections.abc import Iterator
+from itertools import pairwise
+
+from pfschemes.errors import PfschemesError
+from pfschemes.formula.syntax import Formula
+from pfschemes.lint.problems import Problem
+from pfschemes.lint.vectors import vector_params
+from pfschemes.schemes.batch import Batch, Inputs
+from pfschemes.schemes.definition import Key
+from pfschemes.schemes.facts import Vector
+from pfschemes.schemes.hashing import HashlibDigest, row_bytes
+from pfschemes.schemes.mappings import FormulaMapping
+from pfschemes.schemes.scheme import Scheme
+from pfschemes.schemes.templates import Field, Template
+
+
+def missing_vectors(scheme: Scheme) -> Iterator[Problem]:
+    vectors = scheme.vectors
+    if not vectors:
+        advice = "no vectors, so nothing shows that it is right: add a few of the site's results"
+        yield Problem.at(scheme, (), "error", "no-vectors", advice)
+    elif scheme.evidence in ("live", "operator", "peer") and all(
+        vector.evidence == "computed" for vector in vectors
+    ):
+        message = f"is {scheme.evidence}, but every vector is computed, which is no evidence"
+        yield Problem.at(scheme, ("evidence",), "warning", "no-evidence", message)
+
+
+def assumed_commitment(scheme: Scheme) -> Iterator[Problem]:
+    if not {"commitment", "chain"} & scheme.definition.keys.keys():
+        message = "no commitment rule, so verify cannot fail a swapped seed: state the site's rule"
+        yield Problem.at(scheme, (), "warning", "no-commitment", message)
+
+
+def unused_names(scheme: Scheme) -> Iterator[Problem]:
+    keys, used = scheme.definition.keys, _used_names(scheme)
+    declared: list[Key] = [
+        *((section, name) for section in ("params", "constants") for name in keys.get(section, ())),
+        *(("steps", name) for name in keys.get("steps", ())),
+        *(("bet", "params", name) for name in keys.get("bet", {}).get("params", ())),
+    ]
+    for key in declared:
+        # A base may offer more than each of its games takes.
+        if key[-1] not in used and scheme.definition.is_own(key):
+            yield Problem.at(scheme, key, "warning", "unused", "is never used")
+
+
+def _used_names(scheme: Scheme) -> set[object]:
+    calculation = scheme.calculation
+    used: set[object] = {calculation.cursor.start, scheme.nonces.part}
+    tests = (*scheme.requires, scheme.accept, scheme.doubt.when if scheme.doubt else None)
+    seed_hash = scheme.chain.link if scheme.chain else scheme.committer
+    for user in (calculation.digest, calculation.mapping, seed_hash, scheme.bet, *tests):
+        used |= user.names if user else set()
+    if isinstance(calculation.mapping, FormulaMapping):
+        used |= {name for name, step in calculation.mapping.steps.items() if _reads(step)}
+    return used
+
+
+def _reads(step: Formula) -> bool:
+    """A step that reads the stream may be there only to skip those bits."""
+    return any(function.reads for function in step.functions.values())
+
+
+def joined_fields(scheme: Scheme) -> Iterator[Problem]:
+    digest = scheme.calculation.digest
+    for key, template in ((("digest", "key"), digest.key), (("message",), digest.message)):
+        parts = template.parts if isinstance(template, Template) else ()
+        names = [
+            part.name if isinstance(part, Field) and part.name not in scheme.constants else None
+            for part in parts
+        ]
+        if pair := next((pair for pair in pairwise(names) if all(pair)), None):
+            message = (
+                f"{{{pair[0]}}} and {{{pair[1]}}} are joined with no separator, "
+                'so two bets can share a digest: "1" + "23" is "12" + "3"'
+            )
+            yield Problem.at(scheme, key, "warning", "no-separator", message)
+
+
+def commitment_is_key(scheme: Scheme) -> Iterator[Problem]:
+    """HMAC hashes a key longer than its block, and that hash may be what the site publishes."""
+    function = scheme.calculation.digest.algorithm.thing
+    if not isinstance(function, HashlibDigest) or not function.keyed:
+        return
+    block = hashlib.new(function.algorithm).block_size
+    for vector in scheme.vectors:
+        try:
+            key = _hmac_key(scheme, vector)
+            if len(key) <= block:
+                continue
+            commitment = scheme.commit(vector.server_seed, vector_params(scheme, vector))
+        except PfschemesError:
+            continue
+        if commitment == hashlib.new(function.algorithm, key).hexdigest():
+            message = (
+                f"a server seed of {len(key)} bytes is longer than the HMAC block of {block}, so "
+                "the commitment equals the key: whoever sees it can compute the results"
+            )
+            yield Problem.at(scheme, ("digest", "key"), "warning", "commitment-is-key", message)
+            return
+
+
+def _hmac_key(scheme: Scheme, vector: Vector) -> bytes:
+    template = scheme.calculation.digest.key
+    if template is None or not template.names <= {"server_seed", *scheme.constants}:
+        return b""
+    inputs = Inputs(Batch(1, vector.server_seed), scheme.constants)
+    return row_bytes(template.render(inputs), 1)[0]
