@@ -33,7 +33,9 @@ class Stream:
         self.bits = 8 * self.digest_bytes * count
         # One number while all rows agree, and a column once a rejection has parted them.
         self.position: Array | int = 0
+        # The first `_filled` bytes of each row, with room for more.
         self._joined = digests(first)
+        self._filled = self.digest_bytes
 
     def peek(self, width: int, at: Array | int, rows: Array | None = None) -> Array:
         """The `width` bits from bit `at`, which must lie within the stream.
@@ -56,8 +58,14 @@ class Stream:
         return joined[:, start - first * size : end - first * size]
 
     def _joined_through(self, end: int) -> Array:
-        if self._joined.shape[1] < end:
-            self._joined = self._bytes(0, -(-end // self.digest_bytes) * self.digest_bytes)
+        size = self.digest_bytes
+        while self._filled < end:
+            if self._filled == self._joined.shape[1]:
+                # Doubling keeps the copying linear in the number of digests.
+                self._joined = np.concatenate([self._joined, np.zeros_like(self._joined)], axis=1)
+            block = self._digests(self.first + self._filled // size)
+            self._joined[:, self._filled : self._filled + size] = block
+            self._filled += size
         return self._joined
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from pfschemes.columns import Array, Coded
 from pfschemes.errors import InputError, MissingExtraError, PluginError, UndefinedOutcomeError
 from pfschemes.formula.values import python_values, take_rows
-from pfschemes.schemes.protocols import Bet
+from pfschemes.schemes.protocols import Bet, HexRows
 from pfschemes.troubles import Trouble, Troubles
 
 T = TypeVar("T")
@@ -22,11 +22,13 @@ ROW_ERRORS = (InputError, MissingExtraError, PluginError, UndefinedOutcomeError)
 class Batch:
     """Bets of one scheme. Each input is one value for all rows, or a column.
 
-    A parameter that a formula names must be one value; any other may be a column.
+    A parameter that a formula names must be one value; any other may be a column. Server seeds
+    of one length need no Python object each: give `HexRows`, or their text as an array of uint8
+    with a row for each.
     """
 
     rows: int
-    server_seed: str | Coded[str] = field(repr=False)
+    server_seed: str | Coded[str] | HexRows | Array = field(repr=False)
     client_seed: str | Coded[str] | None = None
     nonce: int | Array | None = None
     params: Mapping[str, Any] = field(default_factory=dict)
@@ -35,17 +37,27 @@ class Batch:
     job: int = 0
 
     def take(self, rows: Array | slice) -> "Batch":
-        def part(value: Any) -> Any:
-            return take_rows(value, rows) if isinstance(value, np.ndarray | Coded) else value
-
         return replace(
             self,
             rows=len(range(self.rows)[rows]) if isinstance(rows, slice) else len(rows),
-            server_seed=part(self.server_seed),
-            client_seed=part(self.client_seed),
-            nonce=part(self.nonce),
-            params={name: part(value) for name, value in self.params.items()},
+            server_seed=take_column(self.server_seed, rows),
+            client_seed=take_column(self.client_seed, rows),
+            nonce=take_column(self.nonce, rows),
+            params={name: take_column(value, rows) for name, value in self.params.items()},
         )
+
+
+def take_column(value: Any, rows: Array | slice) -> Any:
+    """Some rows of a column. A value that all rows share stays as it is."""
+    if isinstance(value, HexRows):
+        return value.take(rows)
+    return take_rows(value, rows) if isinstance(value, np.ndarray | Coded) else value
+
+
+def split_rows(table: Array) -> list[bytes]:
+    """Each row of an array of uint8, as bytes."""
+    rows, width = table.shape
+    return np.ascontiguousarray(table).view(f"V{width}")[:, 0].tolist() if width else [b""] * rows
 
 
 class Inputs:
@@ -80,6 +92,10 @@ class Inputs:
 
     def each(self, value: Any) -> list[Any]:
         """A value or a column, as a list with an item for each row."""
+        if isinstance(value, HexRows):
+            return value.tolist()
+        if isinstance(value, np.ndarray) and value.ndim == 2:
+            return [text.decode(errors="replace") for text in split_rows(value)]
         return [value] * self.rows if isinstance(value, list) else python_values(value, self.rows)
 
     def for_each_row(self, compute: Callable[[int], T]) -> list[T | None]:
@@ -97,8 +113,10 @@ class Inputs:
 
     def trouble(self, error: Exception, row: int) -> Trouble:
         """A row's error, less its server seed, which a plugin's exception may quote."""
-        seeds = self.batch.server_seed
-        seed, message = seeds if isinstance(seeds, str) else seeds[row], str(error)
+        seeds, message = self.batch.server_seed, str(error)
+        seed = seeds if isinstance(seeds, str) else seeds[row]
+        if isinstance(seed, np.ndarray):
+            seed = seed.tobytes().decode(errors="replace")
         if len(seed) >= 8:
             message = message.replace(seed, "<server seed>")
         kind = next(kind for kind in ROW_ERRORS if isinstance(error, kind))

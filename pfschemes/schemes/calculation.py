@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pfschemes.columns import Array
-from pfschemes.errors import MissingExtraError, PluginError, UndefinedOutcomeError
+from pfschemes.errors import DefinitionError, MissingExtraError, PluginError, UndefinedOutcomeError
 from pfschemes.formula.stream import Source
 from pfschemes.formula.values import python_values
 from pfschemes.schemes.batch import ROW_ERRORS, Batch, Inputs
@@ -14,6 +14,9 @@ from pfschemes.schemes.hashing import row_bytes
 from pfschemes.schemes.mappings import BatchMapping, FormulaMapping, Mapped
 from pfschemes.schemes.outcomes import Outcomes
 from pfschemes.schemes.parts import Cursor, Hash, UnevenBatchError
+
+# Only a digest as long as its message, such as `none`, can come near this.
+_MAX_STREAM_BYTES = 2**19
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,10 @@ class Calculation:
                 block = self.digest.digests(inputs, self.cursor.value(inputs, index), job)
                 if computed and block.shape != next(iter(computed.values())).shape:
                     raise UndefinedOutcomeError("the digests of one bet differ in length")
+                if block.shape[1] * (len(computed) + 1) > _MAX_STREAM_BYTES:
+                    raise DefinitionError(
+                        f"one bet needs more than the limit of {_MAX_STREAM_BYTES:,} digest bytes"
+                    )
                 computed[index] = block
             return computed[index]
 

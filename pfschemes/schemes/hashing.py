@@ -1,5 +1,6 @@
 """Digests from `hashlib`, the authority, for one message or for a batch."""
 
+import binascii
 import hashlib
 import hmac
 from collections.abc import Iterable
@@ -10,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from pfschemes.columns import Array, Coded, groups
-from pfschemes.schemes.protocols import Pieces
+from pfschemes.schemes.batch import split_rows, take_column
+from pfschemes.schemes.protocols import HexRows, Pieces
 
 _INNER_PAD = bytes(byte ^ 0x36 for byte in range(256))
 _OUTER_PAD = bytes(byte ^ 0x5C for byte in range(256))
@@ -97,7 +99,7 @@ def built_in_digests() -> dict[str, Any]:
 
 
 def take_pieces(pieces: Pieces, rows: Array) -> Pieces:
-    return tuple(piece if isinstance(piece, bytes) else piece.take(rows) for piece in pieces)
+    return tuple(take_column(piece, rows) for piece in pieces)
 
 
 def row_bytes(pieces: Pieces, rows: int) -> list[bytes]:
@@ -107,10 +109,21 @@ def row_bytes(pieces: Pieces, rows: int) -> list[bytes]:
         if isinstance(piece, bytes):
             layout += piece.replace(b"%", b"%%")
         else:
-            layout += b"%b" if isinstance(piece, Coded) else b"%d"
-            columns.append(piece.tolist())
+            layout += b"%d" if isinstance(piece, np.ndarray) and piece.ndim == 1 else b"%b"
+            columns.append(_items(piece))
+    if layout == b"%b":
+        return columns[0]
     if len(columns) == 1:
         return [layout % value for value in columns[0]]
     return [
         layout % values for values in (zip(*columns, strict=True) if columns else repeat((), rows))
     ]
+
+
+def _items(column: Array | HexRows | Coded[bytes]) -> list[Any]:
+    if isinstance(column, HexRows):
+        text = binascii.hexlify(column.raw.tobytes())
+        column = np.frombuffer(text, np.uint8).reshape(len(column), 2 * column.raw.shape[1])
+    if isinstance(column, np.ndarray) and column.ndim == 2:
+        return split_rows(column)
+    return list(column.tolist())

@@ -10,7 +10,7 @@ from pfschemes.extension.registry import Registration, Registry
 from pfschemes.schemes.acceleration import digest_batch
 from pfschemes.schemes.batch import Inputs
 from pfschemes.schemes.hashing import HashlibDigest, row_bytes
-from pfschemes.schemes.protocols import Pieces
+from pfschemes.schemes.protocols import HexRows, Pieces
 from pfschemes.schemes.templates import Template
 
 
@@ -103,9 +103,7 @@ class Hash:
         return np.frombuffer(joined, np.uint8).reshape(inputs.rows, len(blank))
 
     def hashes(self, inputs: Inputs) -> list[str]:
-        digests = self.digests(inputs, job=inputs.batch.job)
-        text, width = digests.tobytes().hex(), 2 * digests.shape[1]
-        return [text[row * width : (row + 1) * width] for row in range(inputs.rows)]
+        return HexRows(self.digests(inputs, job=inputs.batch.job)).tolist()
 
 
 @dataclass(frozen=True)

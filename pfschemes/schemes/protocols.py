@@ -9,9 +9,39 @@ from pfschemes.errors import UndefinedOutcomeError
 
 Outcome: TypeAlias = int | float | str | list[int | float | str]
 
-# A message for each bet of a batch, as pieces to run together: bytes that all rows share,
-# a column of non-negative integers to write in decimal, or bytes that vary by row.
-Pieces: TypeAlias = tuple[bytes | Array | Coded[bytes], ...]
+
+@dataclass(frozen=True, eq=False)
+class HexRows:
+    """A column of lower-case hex text, kept as the bytes that it spells: shape (rows, size).
+
+    On a chain one digest is the next seed, and in this form it needs no conversion.
+    """
+
+    raw: Array = field(repr=False)
+
+    def __len__(self) -> int:
+        return len(self.raw)
+
+    def __getitem__(self, row: int) -> str:
+        return str(self.raw[row].tobytes().hex())
+
+    def take(self, rows: Array | slice) -> "HexRows":
+        return HexRows(self.raw[rows])
+
+    def tolist(self) -> list[str]:
+        if not self.raw.size:
+            return [""] * len(self)
+        return self.raw.tobytes().hex(" ", self.raw.shape[1]).split()
+
+
+# A key or a message for each bet of a batch, as pieces to run together. A piece is one of:
+#   bytes                   the same in every row
+#   an array (rows,)        non-negative integers, to write in decimal
+#   an array (rows, width)  uint8: bytes that vary by row, all of one length
+#   HexRows                 the same, to write in hex
+#   Coded[bytes]            bytes that vary by row, of any lengths
+Piece: TypeAlias = bytes | Array | HexRows | Coded[bytes]
+Pieces: TypeAlias = tuple[Piece, ...]
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ from pfschemes.schemes.mappings import FormulaError, formula_at
 from pfschemes.schemes.outcomes import Outcomes
 from pfschemes.schemes.parameters import Parameter, formula_values, read_parameters, refuse_unknown
 from pfschemes.schemes.parts import Committer, UnevenBatchError
-from pfschemes.schemes.protocols import Outcome
+from pfschemes.schemes.protocols import HexRows, Outcome
 from pfschemes.troubles import Troubles
 
 MAX_NONCE = 10**18
@@ -269,10 +269,12 @@ class Scheme:
         params = self.read_params(batch.params)
         return Batch(batch.rows, self._server_seeds(batch), client_seed, nonce, params, batch.job)
 
-    def _server_seeds(self, batch: Batch) -> str | Coded[str]:
+    def _server_seeds(self, batch: Batch) -> str | Coded[str] | HexRows | Array:
         seeds = batch.server_seed
-        if not self.chain:
+        if not self.chain or isinstance(seeds, HexRows):
             return seeds
+        if isinstance(seeds, np.ndarray):
+            return np.frombuffer(seeds.tobytes().lower(), np.uint8).reshape(seeds.shape)
         return seeds.lower() if isinstance(seeds, str) else seeds.compact().map(str.lower)
 
     def _one_bet(

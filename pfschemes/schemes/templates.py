@@ -3,21 +3,25 @@
 import binascii
 import re
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from pfschemes.columns import Coded
+from pfschemes.columns import Array, Coded
 from pfschemes.errors import DefinitionError, InputError, shown, suggestion
 from pfschemes.extension.registry import Registration, Registry
 from pfschemes.schemes.batch import ROW_ERRORS, Inputs
-from pfschemes.schemes.protocols import Pieces
+from pfschemes.schemes.protocols import HexRows, Pieces
 from pfschemes.troubles import Trouble
 
 MAX_LENGTH = 1_000
+MAX_FILTERS = 8
+# For one value, and for all the values of one row together.
 MAX_VALUE_BYTES = 65_536
+_TOO_LONG = f"longer than the limit of {MAX_VALUE_BYTES:,} bytes"
 _TOKEN = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]|[^{}]+")
 
 
@@ -36,7 +40,7 @@ class Field:
         except UnicodeEncodeError:
             raise InputError(f"{self._label}: not valid Unicode text") from None
         if len(encoded) > MAX_VALUE_BYTES:
-            raise InputError(f"{self._label}: longer than the limit of {MAX_VALUE_BYTES:,} bytes")
+            raise InputError(f"{self._label}: {_TOO_LONG}")
         return encoded
 
     def _filter(self, step: Registration, value: Any) -> Any:
@@ -63,11 +67,12 @@ class Template:
     def render(self, inputs: Inputs, cursor: Any = None) -> Pieces:
         """The text for each row. A value that a filter refuses becomes its rows' trouble."""
         pieces: list[Any] = []
+        length: Any = 0
         for part in self.parts:
             piece: Any = part
             if isinstance(part, Field):
                 value = cursor if part.name == "cursor" else inputs.names[part.name]
-                piece = _piece(part, value, inputs)
+                piece, length = _within_limit(_piece(part, value, inputs), length, inputs)
             if pieces and isinstance(piece, bytes) and isinstance(pieces[-1], bytes):
                 pieces[-1] += piece
             else:
@@ -104,6 +109,8 @@ def _part(token: re.Match[str], names: Collection[str], registry: Registry) -> b
     name, *filters = (word.strip() for word in token[1].split("|"))
     if name not in names:
         raise DefinitionError(f"unknown field {shown(name)}{suggestion(name, names)}")
+    if len(filters) > MAX_FILTERS:
+        raise DefinitionError(f"more than the limit of {MAX_FILTERS} filters on one field")
     try:
         return Field(name, tuple(registry.find("filters", word) for word in filters))
     except DefinitionError as error:
@@ -111,10 +118,10 @@ def _part(token: re.Match[str], names: Collection[str], registry: Registry) -> b
 
 
 def _piece(field: Field, value: Any, inputs: Inputs) -> Any:
-    if isinstance(value, np.ndarray):
-        if not field.filters and value.dtype.kind == "i" and value.min() >= 0:
-            return value
-        value = Coded.of(value.tolist())
+    if isinstance(value, np.ndarray | HexRows):
+        if (whole := _whole_column(field, value)) is not None:
+            return whole
+        value = Coded.of(inputs.each(value))
     column = value.compact() if isinstance(value, Coded) else None
     encoded: list[bytes] = []
     failed: dict[Trouble, list[int]] = {}
@@ -128,6 +135,42 @@ def _piece(field: Field, value: Any, inputs: Inputs) -> Any:
     for trouble, codes in failed.items():
         inputs.troubles.mark(True if column is None else np.isin(column.codes, codes), trouble)
     return encoded[0] if column is None or len(encoded) == 1 else Coded(encoded, column.codes)
+
+
+def _within_limit(piece: Any, length: Any, inputs: Inputs) -> tuple[Any, Any]:
+    """The piece, emptied where it makes a row too long, and the rows' lengths with it."""
+    if isinstance(piece, bytes):
+        length = length + len(piece)
+    elif isinstance(piece, Coded):
+        length = length + piece.array(len, np.int64)
+    too_long = length > MAX_VALUE_BYTES
+    if not (too_long if isinstance(too_long, bool) else too_long.any()):
+        return piece, length
+    inputs.troubles.mark(too_long, Trouble(InputError, f"the text to hash is {_TOO_LONG}"))
+    if isinstance(piece, bytes):
+        piece = Coded.repeat(piece, inputs.rows)
+    if isinstance(piece, Coded):
+        piece = Coded([*piece.values, b""], np.where(too_long, len(piece.values), piece.codes))
+    return piece, length
+
+
+def _whole_column(field: Field, column: Array | HexRows) -> Array | HexRows | None:
+    """The column as a piece, if that takes no Python object for each row."""
+    filters = [step.thing for step in field.filters]
+    if isinstance(column, HexRows):
+        return column.raw if filters == [unhex] else None if filters else column
+    if column.ndim == 1:
+        if column.dtype.kind != "i" or any(it not in (plus1, minus1) for it in filters):
+            return None
+        if filters:
+            column = column.astype(np.int64) + (filters.count(plus1) - filters.count(minus1))
+        return column if column.min() >= 0 else None
+    rows, width = column.shape
+    if filters == [unhex] and width % 2 == 0:
+        # If a row is not hex, going row by row finds which.
+        with suppress(ValueError):
+            return np.frombuffer(binascii.unhexlify(column.tobytes()), np.uint8).reshape(rows, -1)
+    return None if filters else column
 
 
 def _text(value: Any) -> str:
@@ -157,7 +200,30 @@ def join(value: Any) -> str:
     """A list's items run together."""
     if not isinstance(value, list | tuple):
         raise ValueError("expected a list")
-    return "".join(map(_text, value))
+    if any(isinstance(item, list | tuple | dict) for item in value):
+        raise ValueError("expected a flat list")
+    texts = list(map(_text, value))
+    if sum(map(len, texts)) > MAX_VALUE_BYTES:
+        raise ValueError(_TOO_LONG)
+    return "".join(texts)
 
 
-BUILT_IN_FILTERS: Mapping[str, Any] = {"unhex": unhex, "utf8": utf8, "join": join}
+def plus1(value: Any) -> int:
+    """For a site that hashes one more than the nonce that it shows."""
+    return _whole_number(value) + 1
+
+
+def minus1(value: Any) -> int:
+    """For a site that hashes one less than the nonce that it shows."""
+    return _whole_number(value) - 1
+
+
+def _whole_number(value: Any) -> int:
+    if isinstance(value, bool) or not isinstance(value, int):
+        raise ValueError("expected a whole number")
+    return value
+
+
+BUILT_IN_FILTERS: Mapping[str, Any] = {
+    function.__name__: function for function in (unhex, utf8, join, plus1, minus1)
+}
