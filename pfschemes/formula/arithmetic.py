@@ -9,7 +9,7 @@ import numpy as np
 
 from pfschemes.columns import Coded
 from pfschemes.errors import DefinitionError
-from pfschemes.formula import integers, ratios
+from pfschemes.formula import costs, integers, ratios
 from pfschemes.formula.run import Run
 from pfschemes.formula.values import (
     Ratio,
@@ -18,6 +18,8 @@ from pfschemes.formula.values import (
     is_double,
     is_integer,
     is_text,
+    is_wide,
+    key_in,
     number,
     python_values,
 )
@@ -31,6 +33,12 @@ def double(value: Value) -> Value:
     if isinstance(value, Ratio):
         return ratios.to_double(value)
     return value if is_double(value) else integers.to_double(value)
+
+
+def doubles(run: Run, a: Value, b: Value) -> tuple[Value, Value]:
+    if is_wide(a) or is_wide(b):
+        run.spend(2 * costs.ROW_BY_ROW)
+    return double(a), double(b)
 
 
 def plain(result: Value) -> Value:
@@ -47,7 +55,7 @@ def _operator(
             return on_integers(run, a, b)
         if run.exact:
             return on_ratios(run, ratios.of(run, a), ratios.of(run, b))
-        return plain(on_doubles(double(a), double(b)))
+        return plain(on_doubles(*doubles(run, a, b)))
 
     return apply
 
@@ -74,8 +82,10 @@ def power(run: Run, base: Value, exponent: Value) -> Value:
     raise DefinitionError("** takes whole numbers only")
 
 
-def negate(value: Value) -> Value:
+def negate(run: Run, value: Value) -> Value:
     value = number(value)
+    if is_integer(value):
+        return integers.subtract(run, 0, value)
     return Ratio(-value.numerator, value.denominator) if isinstance(value, Ratio) else -value
 
 
@@ -97,11 +107,13 @@ def compare(run: Run, test: Comparison, a: Value, b: Value) -> Value:
         return _compare_text(run, test, a, b)
     a, b = number(a), number(b)
     if is_integer(a) and is_integer(b):
+        if is_wide(a) or is_wide(b):
+            run.spend(costs.ROW_BY_ROW)
         return test(a, b)
     if run.exact:
         left, right, _ = ratios.aligned(run, ratios.of(run, a), ratios.of(run, b))
         return test(left, right)
-    return test(double(a), double(b))
+    return test(*doubles(run, a, b))
 
 
 def _lists_equal(run: Run, a: list[Value], b: list[Value]) -> Value:
@@ -114,10 +126,14 @@ def _lists_equal(run: Run, a: list[Value], b: list[Value]) -> Value:
 
 def _compare_text(run: Run, test: Comparison, a: Value, b: Value) -> Value:
     try:
-        if isinstance(a, Coded) and isinstance(b, str | int | float):
-            return a.array(lambda item: test(item, b), bool)
         if isinstance(a, str | int | float) and isinstance(b, str | int | float):
             return test(a, b)
+        run.spend(costs.visit(a) + costs.visit(b))
+        if isinstance(a, Coded) and isinstance(b, str | int | float):
+            return a.array(lambda item: test(item, b), bool)
+        if isinstance(b, Coded) and isinstance(a, str | int | float):
+            return b.array(lambda item: test(a, item), bool)
+        run.spend(costs.ROW_BY_ROW)
         return np.fromiter(map(test, python_values(a, run.rows), python_values(b, run.rows)), bool)
     except TypeError:
         raise DefinitionError("text and numbers have no order") from None
@@ -125,13 +141,24 @@ def _compare_text(run: Run, test: Comparison, a: Value, b: Value) -> Value:
 
 def contains(run: Run, item: Value, container: Value) -> Value:
     if isinstance(container, dict):
-        if isinstance(item, np.ndarray | Coded):
-            return np.array([str(key) in container for key in item.tolist()])
-        return str(item) in container
+        if isinstance(table_key(run, item), np.ndarray | Coded):
+            return np.array([key_in(container, key) is not None for key in item.tolist()])
+        return key_in(container, item) is not None
     if not isinstance(container, list):
         raise DefinitionError(f'"in" needs a list or a table, got {describe(container)}')
     run.spend(len(container))
     return reduce(operator.or_, (compare(run, operator.eq, item, x) for x in container), False)
+
+
+def table_key(run: Run, key: Value) -> Value:
+    """`key`, which must be something that can be written as a table's key."""
+    if isinstance(key, list | dict | Ratio):
+        raise DefinitionError(f"a table's key is text or a whole number, not {describe(key)}")
+    if isinstance(key, np.ndarray | Coded):
+        run.spend(4 * costs.ROW_BY_ROW + costs.visit(key))
+    elif isinstance(key, int):
+        run.spend(costs.wide(key.bit_length(), False, times=2))
+    return key
 
 
 def whole(value: Value, what: str) -> Value:

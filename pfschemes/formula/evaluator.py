@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from pfschemes.errors import DefinitionError
-from pfschemes.formula import arithmetic, limits
+from pfschemes.formula import arithmetic, costs, limits
 from pfschemes.formula.run import Run
 from pfschemes.formula.selection import look_up, select
 from pfschemes.formula.syntax import Formula
-from pfschemes.formula.values import Value, items_of, number
+from pfschemes.formula.values import Value, is_wide, items_of, number
 
 Names = Mapping[str, Value]
 
@@ -37,12 +37,17 @@ _COMPARISONS: dict[type, arithmetic.Comparison] = {
 
 def evaluate(formula: Formula, run: Run, names: Names) -> Value:
     """The formula's value. Rows that have none are marked in `run.troubles`."""
+    # Each loop copies the names, so it gets no more than it can use.
+    used = {name: names[name] for name in formula.names if name in names}
     # Doubles overflow and divide by zero quietly, as in JavaScript.
     with np.errstate(all="ignore"):
         try:
-            return _Evaluator(formula, run).value(formula.tree, names)
+            result = _Evaluator(formula, run).value(formula.tree, used)
         except RecursionError:
-            raise DefinitionError("lists are nested too deeply") from None
+            raise DefinitionError("nested too deeply to evaluate") from None
+    if not isinstance(result, np.ndarray) or is_wide(result):
+        costs.weigh(run, result)
+    return result
 
 
 def flatten(run: Run, value: Value) -> tuple[list[Value], list[int]]:
@@ -58,6 +63,7 @@ def flatten(run: Run, value: Value) -> tuple[list[Value], list[int]]:
         if any(isinstance(item, list) for item in part):
             pending.extend(reversed(part))
         else:
+            run.spend(costs.OUTCOME_ITEM * len(part))
             items.extend(part)
             lengths.append(len(part))
         _check_length(items)
@@ -75,8 +81,9 @@ class _Evaluator:
         self.run = run
 
     def value(self, node: ast.expr, names: Names) -> Value:
-        self.run.spend(1)
-        return _HANDLERS[type(node)](self, node, names)
+        result = _HANDLERS[type(node)](self, node, names)
+        self.run.spend(costs.ROW_BY_ROW if is_wide(result) else 1)
+        return result
 
     def constant(self, node: ast.Constant, names: Names) -> Value:
         return node.value
@@ -92,7 +99,9 @@ class _Evaluator:
         operand = self.value(node.operand, names)
         if isinstance(node.op, ast.Not):
             return arithmetic.truth(operand) ^ True
-        return arithmetic.negate(operand) if isinstance(node.op, ast.USub) else number(operand)
+        if isinstance(node.op, ast.USub):
+            return arithmetic.negate(self.run, operand)
+        return number(operand)
 
     def comparison(self, node: ast.Compare, names: Names) -> Value:
         left, right = self.value(node.left, names), self.value(node.comparators[0], names)
@@ -121,6 +130,7 @@ class _Evaluator:
     def _either(self, test: Value, then: Callable[[], Value], other: Callable[[], Value]) -> Value:
         if not isinstance(test, np.ndarray):
             return then() if test else other()
+        self.run.spend(3)
         # Both sides always run, so that a row's type does not depend on its neighbours.
         return select(self.run, test, self.run.branch(test, then), self.run.branch(~test, other))
 

@@ -8,25 +8,22 @@ from typing import Any
 import numpy as np
 
 from pfschemes.errors import DefinitionError
-from pfschemes.formula import limits
+from pfschemes.formula import costs, limits
 from pfschemes.formula.run import Run
-from pfschemes.formula.values import Value
+from pfschemes.formula.values import Value, is_column, is_wide
+from pfschemes.formula.values import magnitude as magnitude
 
 INT64 = 2**63
 TOO_WIDE = f"an integer is wider than the limit of {limits.INTEGER_BITS:,} bits"
 _WIDEST = 1 << limits.INTEGER_BITS
+# The widest product of factors that comb() will work through.
+_COMB_BITS = 4 * limits.INTEGER_BITS
 _BEYOND_DOUBLES = 2**1024 - 2**970
-
-
-def magnitude(value: Value) -> int:
-    if isinstance(value, np.ndarray):
-        return max(int(value.max()), -int(value.min()))
-    return abs(int(value))
 
 
 def narrow(value: Value) -> Value:
     """Back to int64, if every row fits."""
-    if isinstance(value, np.ndarray) and value.dtype == object and magnitude(value) < INT64:
+    if is_wide(value) and magnitude(value) < INT64:
         return value.astype(np.int64)
     return value
 
@@ -37,9 +34,12 @@ def widen(value: Value) -> Value:
 
 def _apply(run: Run, op: Callable[[Any, Any], Any], a: Value, b: Value, bound: int) -> Value:
     """`op`, given a bound on the operands and on the result."""
-    if bound < INT64:
+    if bound < INT64 and not (is_wide(a) or is_wide(b)):
         return op(a, b)
+    run.spend(costs.wide(bound.bit_length(), is_column(a) or is_column(b)))
     result = op(widen(a), widen(b))
+    if bound < INT64:
+        return narrow(result)
     if bound < _WIDEST:
         return result
     too_wide = abs(result) >= _WIDEST
@@ -48,7 +48,7 @@ def _apply(run: Run, op: Callable[[Any, Any], Any], a: Value, b: Value, bound: i
             raise DefinitionError(TOO_WIDE)
         return result
     run.undefined(too_wide, TOO_WIDE)
-    return np.where(too_wide, 0, result)
+    return np.where(too_wide, 1, result)
 
 
 def add(run: Run, a: Value, b: Value) -> Value:
@@ -83,6 +83,8 @@ def remainder(run: Run, a: Value, b: Value) -> Value:
 
 
 def power(run: Run, base: Value, exponent: Value) -> Value:
+    bits = min(magnitude(base).bit_length() * magnitude(exponent), 2 * limits.INTEGER_BITS)
+    run.spend(costs.wide(bits, is_column(base) or is_column(exponent), times=3))
     return each(run, _power, base, exponent, reason=f"a power is negative, or {TOO_WIDE}")
 
 
@@ -93,11 +95,14 @@ def _power(base: int, exponent: int) -> int | None:
 
 
 def combinations(run: Run, n: Value, k: Value) -> Value:
+    factors = min(magnitude(n) // 2, magnitude(k))
+    bits = min(factors * magnitude(n).bit_length(), _COMB_BITS)
+    run.spend(costs.wide(bits, is_column(n) or is_column(k), times=4))
     return each(run, _comb, n, k, reason=f"comb() got a negative number, or {TOO_WIDE}")
 
 
 def _comb(n: int, k: int) -> int | None:
-    if n < 0 or k < 0 or min(k, n - k) * n.bit_length() > 4 * limits.INTEGER_BITS:
+    if n < 0 or k < 0 or min(k, n - k) * n.bit_length() > _COMB_BITS:
         return None
     return math.comb(n, k)
 
@@ -143,6 +148,7 @@ def from_double(run: Run, whole: Value) -> Value:
         return 0
     if whole.min() > -INT64 and whole.max() < INT64:
         return whole.astype(np.int64)
+    run.spend(4 * costs.ROW_BY_ROW)
     finite = np.isfinite(whole)
     run.undefined(~finite, reason)
     return narrow(np.fromiter(map(int, np.where(finite, whole, 0)), object, len(whole)))

@@ -4,8 +4,12 @@ FORMULA_LENGTH = 4_000
 FORMULA_DEPTH = 60
 INTEGER_BITS = 4_096
 LIST_ITEMS = 10_000
+LIST_DEPTH = 20
 TEXT_LENGTH = 10_000
+# An operation is about one pass over a column of small numbers; `costs` weighs dearer work.
 OPERATIONS = 50_000
 REREADS = 1_000
+# A rejection that accepts under one value in this many is not even tried.
+HOPELESS_ODDS = 4_096
 DIGESTS = 2_048
 DECIMAL_PLACES = 100

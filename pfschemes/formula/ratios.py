@@ -6,13 +6,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from pfschemes.formula import integers
+from pfschemes.formula import costs, integers
 from pfschemes.formula.run import Run
-from pfschemes.formula.values import Ratio, Value, is_double
+from pfschemes.formula.values import Ratio, Value, is_double, magnitude
 
 _EXACT_IN_DOUBLES = 2**53
 # Reducing costs more than it saves until the terms are this large.
 _WORTH_REDUCING = 2**256
+_gcd_by_row = np.frompyfunc(math.gcd, 2, 1)
 
 
 def of(run: Run, value: Value) -> Ratio:
@@ -21,6 +22,7 @@ def of(run: Run, value: Value) -> Ratio:
         return value
     if not is_double(value):
         return Ratio(value, 1)
+    run.spend(2)
     finite = np.isfinite(value)
     if not finite.all():
         run.undefined(~finite, "a number is infinite")
@@ -43,18 +45,19 @@ def of_all(numbers: list[Decimal] | list[Fraction]) -> Ratio:
     return Ratio(integers.narrow(terms[:, 0]), integers.narrow(terms[:, 1]))
 
 
-def _reduced(numerator: Value, denominator: Value) -> Ratio:
-    if isinstance(numerator, int) and isinstance(denominator, int):
-        common = math.gcd(numerator, denominator)
-    elif integers.magnitude(denominator) > _WORTH_REDUCING:
-        common = np.frompyfunc(math.gcd, 2, 1)(numerator, denominator)
-    else:
+def _reduced(run: Run, numerator: Value, denominator: Value) -> Ratio:
+    shared = isinstance(numerator, int) and isinstance(denominator, int)
+    size = magnitude(denominator)
+    if not shared and size <= _WORTH_REDUCING:
         return Ratio(numerator, denominator)
+    run.spend(costs.wide(size.bit_length(), not shared, times=8))
+    common = (math.gcd if shared else _gcd_by_row)(numerator, denominator)
     return Ratio(numerator // common, denominator // common)
 
 
 def aligned(run: Run, a: Ratio, b: Ratio) -> tuple[Value, Value, Value]:
     """The two numerators over one denominator, and that denominator."""
+    run.spend(3)
     to_a, to_b = b.denominator, a.denominator
     if isinstance(to_a, int) and isinstance(to_b, int):
         common = math.gcd(to_a, to_b)
@@ -68,7 +71,7 @@ def aligned(run: Run, a: Ratio, b: Ratio) -> tuple[Value, Value, Value]:
 
 def add(run: Run, a: Ratio, b: Ratio) -> Ratio:
     left, right, denominator = aligned(run, a, b)
-    return _reduced(integers.add(run, left, right), denominator)
+    return _reduced(run, integers.add(run, left, right), denominator)
 
 
 def subtract(run: Run, a: Ratio, b: Ratio) -> Ratio:
@@ -76,7 +79,9 @@ def subtract(run: Run, a: Ratio, b: Ratio) -> Ratio:
 
 
 def multiply(run: Run, a: Ratio, b: Ratio) -> Ratio:
+    run.spend(2)
     return _reduced(
+        run,
         integers.multiply(run, a.numerator, b.numerator),
         integers.multiply(run, a.denominator, b.denominator),
     )
@@ -112,7 +117,7 @@ def nearest_integer(run: Run, value: Ratio, ties_to_even: bool) -> Value:
 def to_double(value: Ratio) -> Value:
     """The nearest double."""
     top, bottom = value.numerator, value.denominator
-    if max(integers.magnitude(top), integers.magnitude(bottom)) <= _EXACT_IN_DOUBLES:
+    if max(magnitude(top), magnitude(bottom)) <= _EXACT_IN_DOUBLES:
         return integers.to_double(top) / integers.to_double(bottom)
     result = np.frompyfunc(_quotient, 2, 1)(top, bottom)
     return result.astype(np.float64) if isinstance(result, np.ndarray) else result

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from pfschemes.columns import Array, Coded
-from pfschemes.errors import DefinitionError, shown, suggestion
-from pfschemes.formula import integers, ratios
-from pfschemes.formula.arithmetic import double, whole
+from pfschemes.errors import DefinitionError, shown
+from pfschemes.formula import costs, integers, ratios
+from pfschemes.formula.arithmetic import double, table_key, whole
 from pfschemes.formula.run import Run
 from pfschemes.formula.values import (
     Joined,
@@ -17,7 +17,9 @@ from pfschemes.formula.values import (
     is_column,
     is_double,
     is_text,
+    is_wide,
     items_of,
+    key_in,
     number,
 )
 
@@ -26,7 +28,9 @@ Chooser = Callable[[Array], Value]
 
 def within(run: Run, index: Value, size: int) -> Array:
     """A column of indexes, with 0 in the rows that are undefined for being out of range."""
-    places: Array = index if isinstance(index, np.ndarray) else np.array([index] * run.rows)
+    places: Array = index
+    if isinstance(index, int):
+        places = np.full(run.rows, min(max(index, -1), size))
     if places.min() < 0 or places.max() >= size:
         outside = (places < 0) | (places >= size)
         run.undefined(outside, f"an index is outside its list of {size}")
@@ -43,19 +47,24 @@ def look_up(run: Run, container: Value, key: Value) -> Value:
         run.undefined(True, "an index is outside its list of 0")
         return 0
     if isinstance(index, int):
-        return items[index if 0 <= index < len(items) else int(within(run, index, len(items))[0])]
+        if 0 <= index < len(items):
+            return items[index]
+        run.undefined(True, f"an index is outside its list of {len(items)}")
+        return items[0]
     return chooser(run, items)(within(run, index, len(items)))
 
 
 def _entry(run: Run, table: dict[str, Value], key: Value) -> Value:
-    if isinstance(key, list | dict | Ratio) or not table:
-        raise DefinitionError("a table needs entries, and text or a whole number as its key")
-    if not is_column(key):
-        if str(key) not in table:
-            run.undefined(True, f"a table has no entry {shown(key)}{suggestion(str(key), table)}")
-        return table.get(str(key), next(iter(table.values())))
-    places = {name: place for place, name in enumerate(table)}
-    index = _coded(key).array(lambda name: places.get(str(name), -1), np.int64)
+    if not table:
+        raise DefinitionError("a table has no entries")
+    if not is_column(table_key(run, key)):
+        name = key_in(table, key)
+        if name is None:
+            run.undefined(True, f"a table has no entry {shown(key)}")
+        return table[next(iter(table)) if name is None else name]
+    run.spend(len(table) // 16)
+    places: dict[str | None, int] = {name: place for place, name in enumerate(table)}
+    index = _coded(key).array(lambda item: places.get(key_in(table, item), -1), np.int64)
     run.undefined(index < 0, "a table has no entry for this bet's key")
     return chooser(run, list(table.values()))(np.maximum(index, 0))
 
@@ -70,21 +79,23 @@ def select(run: Run, test: Array, chosen: Value, other: Value) -> Value:
 
 def chooser(run: Run, items: list[Value]) -> Chooser:
     """A function from a column of valid indexes to the items there."""
-    columns = sum(map(is_column, items))
-    # Gathering from constants is one step, however long they are.
-    run.spend(1 + columns + len(items) // 32)
-    if any(isinstance(item, list | dict) for item in items):
+    kinds = set(map(type, items))
+    if kinds == {float} or (kinds == {int} and max(max(items), -min(items)) < integers.INT64):
+        run.spend(2 + len(items) // 32)
+        return np.array(items).__getitem__
+    if str in kinds and kinds <= {str, int, float, bool}:
+        run.spend(2 + len(items) // 32)
+        return lambda index: Coded(items, index)
+    run.spend(2 + len(items) // 2)
+    if kinds & {list, dict}:
         return _nested_chooser(run, items)
-    if any(isinstance(item, Ratio) for item in items) and not any(map(is_text, items)):
+    if Ratio in kinds and not any(map(is_text, items)):
         fractions = [ratios.of(run, number(item)) for item in items]
         tops = chooser(run, [item.numerator for item in fractions])
         bottoms = chooser(run, [item.denominator for item in fractions])
         return lambda index: Ratio(tops(index), bottoms(index))
-    if not columns:
-        if any(map(is_text, items)):
-            return lambda index: Coded(items, index)
-        table = np.array(_alike(items))
-        return lambda index: table[index]
+    if kinds <= {int, float, bool}:
+        return np.array(_alike(items)).__getitem__
     matrix, restore = stack(run, items)
     return lambda index: restore(matrix[index, np.arange(run.rows)])
 
@@ -92,12 +103,17 @@ def chooser(run: Run, items: list[Value]) -> Chooser:
 def _nested_chooser(run: Run, items: list[Value]) -> Chooser:
     first = items[0]
     keys = _keys(first)
+    run.spend(len(items) * len(keys or ()) // 32)
     if any(_keys(item) != keys for item in items):
         raise DefinitionError("a choice that depends on the digest needs items of one shape")
     parts = {key: chooser(run, [item[key] for item in items]) for key in keys or ()}
-    if isinstance(first, dict):
-        return lambda index: {key: part(index) for key, part in parts.items()}
-    return lambda index: [part(index) for part in parts.values()]
+
+    def choose(index: Array) -> Value:
+        run.spend(1 + len(parts))
+        chosen = {key: part(index) for key, part in parts.items()}
+        return chosen if isinstance(first, dict) else list(chosen.values())
+
+    return choose
 
 
 def _keys(item: Value) -> Any:
@@ -112,8 +128,12 @@ def stack(run: Run, items: list[Value]) -> tuple[Array, Callable[[Array], Value]
     Text is held as codes that sort as the text does.
     """
     if not any(map(is_text, items)):
+        run.spend(sum(3 * costs.ROW_BY_ROW if is_wide(item) else 2 for item in items))
         rows = [np.broadcast_to(item, run.rows) for item in _alike(items)]
         return np.stack(rows), lambda row: row
+    if any(isinstance(item, Ratio) for item in items):
+        raise DefinitionError("a choice cannot mix text with exact fractions")
+    run.spend(sum(2 + 4 * costs.visit(item) for item in items))
     columns = [_coded(it) if is_column(it) else Coded.repeat(it, run.rows) for it in items]
     labels = sorted({label for column in columns for label in column.values}, key=str)
     places = {label: place for place, label in enumerate(labels)}
@@ -125,9 +145,7 @@ def stack(run: Run, items: list[Value]) -> tuple[Array, Callable[[Array], Value]
 def _coded(column: Value) -> Coded[Any]:
     if isinstance(column, Coded):
         return column
-    values, codes = np.unique(
-        double(column) if isinstance(column, Ratio) else column, return_inverse=True
-    )
+    values, codes = np.unique(column, return_inverse=True)
     return Coded(values.tolist(), codes)
 
 

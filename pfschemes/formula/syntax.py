@@ -6,9 +6,11 @@ them itself, so a formula can compute and nothing else.
 
 import ast
 import inspect
+import math
 import warnings
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pfschemes.errors import DefinitionError, shown, suggestion
@@ -19,6 +21,8 @@ _OPERATORS = (
     *(ast.USub, ast.UAdd, ast.Not),
     *(ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.In, ast.NotIn),
 )
+_MOST_FAULTS = 5
+_signature = lru_cache(256)(inspect.signature)
 _ADVICE = {
     ast.BitXor: "for a power, write **",
     ast.RShift: "for x >> n, write x // 2**n",
@@ -68,11 +72,13 @@ def parse(
 def _tree(text: str) -> ast.expr:
     if len(text) > limits.FORMULA_LENGTH:
         raise DefinitionError(f"longer than the limit of {limits.FORMULA_LENGTH:,} characters")
+    text = text.strip()
+    several_lines = "\n" in text
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(" ".join(text.strip().splitlines()), mode="eval").body
+            return ast.parse(f"({text}\n)" if several_lines else text, mode="eval").body
     except SyntaxError as error:
-        place = f" at character {error.offset}" if error.offset else ""
+        place = f" at character {error.offset}" if error.offset and not several_lines else ""
         raise DefinitionError(f"cannot read the formula{place}: {error.msg}") from None
     except (RecursionError, MemoryError):
         raise _too_deep() from None
@@ -97,11 +103,15 @@ class _Checker:
     def check(self, node: ast.AST, local: frozenset[str], in_branch: bool, depth: int) -> None:
         if depth > limits.FORMULA_DEPTH:
             raise _too_deep()
+        if len(self.faults) >= _MOST_FAULTS:
+            return
         always: list[ast.AST] = []
         branches: list[ast.AST] = []
         match node:
             case ast.Constant(value=int() as whole) if whole.bit_length() > limits.INTEGER_BITS:
                 self.faults.append(f"a number is wider than {limits.INTEGER_BITS:,} bits")
+            case ast.Constant(value=float() as double) if math.isinf(double):
+                self.faults.append("a number is too large for a double")
             case ast.Constant(value=int() | float() | str()):
                 pass
             case ast.Name(id=name):
@@ -128,8 +138,12 @@ class _Checker:
                 lazy = self._check_call(name, node, in_branch)
                 always = [*node.args, *(word.value for word in node.keywords if word.arg != lazy)]
                 branches = [word.value for word in node.keywords if word.arg == lazy]
+            case ast.Call(func=ast.Attribute() as method):
+                self._refuse(method)
+            case ast.Call():
+                self.faults.append("only a function can be called, by its name")
             case _ if not isinstance(node, _OPERATORS):
-                self._refuse(node.func if isinstance(node, ast.Call) else node)
+                self._refuse(node)
         for child in always:
             self.check(child, local, in_branch, depth + 1)
         for child in branches:
@@ -137,6 +151,8 @@ class _Checker:
 
     def _refuse(self, node: ast.AST) -> None:
         what = "an attribute" if isinstance(node, ast.Attribute) else type(node).__name__
+        if isinstance(node, ast.Constant):
+            what = shown(ast.unparse(node), 20)
         advice = f" ({_ADVICE[type(node)]})" if type(node) in _ADVICE else ""
         self.faults.append(f"{what} is not allowed in a formula{advice}")
 
@@ -162,7 +178,7 @@ class _Checker:
         function = self.called[name] = self.functions[name]
         keywords = [word.arg or "**" for word in call.keywords]
         try:
-            inspect.signature(function.call).bind(None, *call.args, **dict.fromkeys(keywords))
+            _signature(function.call).bind(None, *call.args, **dict.fromkeys(keywords))
         except TypeError as error:
             self.faults.append(f"{name}(): {error}")
         if len(set(keywords)) < len(keywords) or "**" in keywords:

@@ -52,6 +52,26 @@ def is_integer(value: Value) -> bool:
     return value.dtype.kind != "f" if isinstance(value, np.ndarray) else isinstance(value, int)
 
 
+def is_wide(value: Value) -> bool:
+    """True for a column of Python's integers, which is slow to work on."""
+    return isinstance(value, np.ndarray) and value.dtype.hasobject
+
+
+def magnitude(value: Value) -> int:
+    """The greatest absolute value of an integer or a column of them."""
+    if isinstance(value, np.ndarray):
+        return max(int(value.max()), -int(value.min()))
+    return abs(int(value))
+
+
+def key_in(table: dict[str, Value], key: Value) -> str | None:
+    """The table's name for a key. Keys match as text, so 8 and 8.0 both find "8"."""
+    name = str(key).lower() if isinstance(key, bool) else str(key)
+    if name not in table and isinstance(key, float):
+        name = name.removesuffix(".0")
+    return name if name in table else None
+
+
 def is_text(value: Value) -> bool:
     return isinstance(value, str | Coded)
 

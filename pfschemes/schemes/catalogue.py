@@ -54,7 +54,7 @@ class Catalogue:
             found.append(Folder(folder))
         self.folders = list({it.path.resolve(): it for it in reversed(found)}.values())[::-1]
         self._schemes: dict[str, Scheme] = {}
-        self._bases: dict[Path, Draft] = {}
+        self._bases: dict[tuple[str, Path], Draft] = {}
 
     def without_paths(self) -> "Catalogue":
         """The same catalogue for names that come from strangers, which may only be ids."""
@@ -147,10 +147,10 @@ class Catalogue:
             hint = suggestion(name, self.ids(), most=3) or '; "pfschemes list" shows the ids'
             raise UnknownSchemeError(f"unknown scheme {shown(name)}{hint}")
         path, shipped = files[0]
-        if path not in self._bases:
+        if (name, path) not in self._bases:
             draft = draft_from_file(name, path, validate=not shipped)
-            self._bases[path] = self._extended(draft, descent)
-        return self._bases[path]
+            self._bases[name, path] = self._extended(draft, descent)
+        return self._bases[name, path]
 
     def _from_plugin(self, name: str) -> Draft:
         try:

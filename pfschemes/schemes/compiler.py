@@ -7,6 +7,7 @@ from typing import Any
 
 from pfschemes.errors import DefinitionError, InputError, SchemeError, shown, suggestion
 from pfschemes.extension.registry import Plugin, Registration, Registry, default_registry
+from pfschemes.formula import limits
 from pfschemes.formula.functions.outside import adapt
 from pfschemes.formula.syntax import Formula, Function, parse
 from pfschemes.schemes.betting import CONDITION, TARGET, BetRule
@@ -19,6 +20,11 @@ from pfschemes.schemes.parameters import Parameter
 from pfschemes.schemes.parts import Committer, Cursor, Hash, Message, PluginCommitter, PluginMessage
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.schemes.templates import Template, parse_template
+from pfschemes.schemes.validation import MOST_FAULTS
+
+MAX_NAMES = 200
+MAX_NAME_LENGTH = 40
+MAX_FORMULA_TEXT = 40_000
 
 _INPUTS = ("server_seed", "client_seed", "nonce", "cursor")
 _RESERVED = {*_INPUTS, "outcome", "claim", "stake", "multiplier"}
@@ -47,8 +53,11 @@ class Compiler:
         self.faults: list[tuple[Key, str]] = []
         self.constants: Mapping[str, Any] = self.keys.get("constants", {})
         self.settings = [*self.keys.get("params", {}), *self.constants]
+        self._formula_text = 0
 
     def scheme(self) -> Scheme | None:
+        if not self._names_within_limits():
+            return None
         self._check_names()
         params = self._parameters(("params",), self.keys.get("params", {}))
         requires = self._requirements(("requires",), self.keys, self.settings)
@@ -56,7 +65,7 @@ class Compiler:
         chain, digest, cursor, mapping = (
             self._chain(),
             self._digest(),
-            self._cursor(),
+            self._cursor(params),
             self._mapping(),
         )
         compared = [*self.settings, "claim", "outcome"]
@@ -78,6 +87,17 @@ class Compiler:
         except (DefinitionError, InputError) as error:
             self.faults.append((key, str(error)))
 
+    def _names_within_limits(self) -> bool:
+        choices = self.keys.get("bet", {}).get("params", {})
+        names = [*self.settings, *self.keys.get("steps", {}), *choices]
+        if len(names) > MAX_NAMES:
+            limit = f"the limit of {MAX_NAMES} parameters, constants and steps"
+            self.faults.append(((), f"more than {limit}"))
+        elif (name := max(names, key=len, default=""))[MAX_NAME_LENGTH:]:
+            limit = f"the limit of {MAX_NAME_LENGTH} characters"
+            self.faults.append(((), f"the name {shown(name)} is longer than {limit}"))
+        return not self.faults
+
     def _check_names(self) -> None:
         taken = dict.fromkeys(_RESERVED, "the language")
         sections = {key: self.keys.get(key, {}) for key in ("params", "constants", "steps")}
@@ -87,6 +107,11 @@ class Compiler:
                 if name in taken and (section != "steps" or name in (*_INPUTS, *self.settings)):
                     self.faults.append(((section, name), f"this name is taken by {taken[name]}"))
                 taken.setdefault(name, section)
+        for name in self.keys.get("bet", {}).get("params", {}):
+            if name in (*_RESERVED, *self.settings):
+                self.faults.append(
+                    (("bet", "params", name), f"this name is taken by {taken[name]}")
+                )
         if "chain" in self.keys and "commitment" in self.keys:
             self.faults.append((("chain",), "a scheme has a chain or a commitment, not both"))
         for key in ("message", "digest", "outcome"):
@@ -115,13 +140,18 @@ class Compiler:
     def _formula(
         self, key: Key, text: Any, names: Collection[str], reads: bool = False, chooses: bool = True
     ) -> Formula | None:
-        if text is not None:
-            with self._at(key):
-                text = {"true": "True", "false": "False"}.get(text, text)
-                formula = parse(str(text), names, self._functions, reads=reads, chooses=chooses)
-                for name in formula.functions:
-                    self.registry.find("functions", name)
-                return formula
+        if text is None or len(self.faults) > MOST_FAULTS or self._formula_text > MAX_FORMULA_TEXT:
+            return None
+        with self._at(key):
+            text = str({"true": "True", "false": "False"}.get(text, text))
+            self._formula_text += min(len(text), limits.FORMULA_LENGTH)
+            if self._formula_text > MAX_FORMULA_TEXT:
+                limit = f"the limit of {MAX_FORMULA_TEXT:,} characters"
+                raise DefinitionError(f"the formulas together are longer than {limit}")
+            formula = parse(text, names, self._functions, reads=reads, chooses=chooses)
+            for name in formula.functions:
+                self.registry.find("functions", name)
+            return formula
         return None
 
     def _requirements(
@@ -180,6 +210,8 @@ class Compiler:
             return None, None
         if "plugin" not in keys:
             return self._seed_hash("commitment", keys), keys.get("unconfirmed")
+        for name in sorted(keys.keys() & {"algorithm", "key", "of"}):
+            self.faults.append((("commitment", name), 'cannot go with "plugin"'))
         rule = self._part(("commitment", "plugin"), "commitments", keys["plugin"])
         return PluginCommitter(rule) if rule else None, keys.get("unconfirmed")
 
@@ -204,10 +236,13 @@ class Compiler:
             message = self._template(("message",), given, _INPUTS)
         return self._hash("digest", self.keys["digest"], message) if "digest" in self.keys else None
 
-    def _cursor(self) -> Cursor:
+    def _cursor(self, params: Mapping[str, Parameter]) -> Cursor:
         keys = self.keys.get("cursor", {})
-        self._parameter_name(("cursor", "start"), keys.get("start"))
-        return Cursor(keys.get("start", 0), keys.get("step", 1), keys.get("per") == "choice")
+        start = keys.get("start", 0)
+        self._parameter_name(("cursor", "start"), start)
+        if start in params and params[start].type != "integer":
+            self.faults.append((("cursor", "start"), f"{start} must have the type integer"))
+        return Cursor(start, keys.get("step", 1), keys.get("per") == "choice")
 
     def _mapping(self) -> BatchMapping | None:
         given = self.keys.get("outcome")

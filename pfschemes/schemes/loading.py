@@ -1,6 +1,5 @@
 """From a file or a dict to a scheme: validated and compiled, with all its faults at once."""
 
-import copy
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,10 +10,9 @@ from pfschemes.extension.registry import Registry
 from pfschemes.schemes.compiler import Compiler, compile_scheme
 from pfschemes.schemes.definition import Definition, Key
 from pfschemes.schemes.scheme import Scheme
-from pfschemes.schemes.validation import schema_faults
+from pfschemes.schemes.validation import MOST_FAULTS, schema_faults
 from pfschemes.schemes.yamlfile import read_yaml
 
-_MOST_PROBLEMS = 50
 # Where a scheme written in Python may put a function, and the key that names a plugin's there.
 _FUNCTION_KEYS = {
     "commitment": "plugin",
@@ -52,7 +50,8 @@ def draft_from_keys(
     """A scheme written in Python, whose four parts may be functions."""
     if not isinstance(given, Mapping):
         raise SchemeError([f"{scheme_id}: expected a dict of a scheme's keys"])
-    keys, plain = dict(given), dict(given)
+    keys = _as_in_yaml(given)
+    plain = dict(keys)
     for part, slot in _FUNCTION_KEYS.items():
         if callable(keys.get(part)):
             keys[part] = {slot: keys[part]}
@@ -62,14 +61,21 @@ def draft_from_keys(
     return _validated(draft, plain) if validate else draft
 
 
+def _as_in_yaml(value: Any) -> Any:
+    """A copy as a file would give it: keys are text, and tuples and ranges are lists."""
+    if isinstance(value, Mapping):
+        return {str(name): _as_in_yaml(item) for name, item in value.items()}
+    return list(map(_as_in_yaml, value)) if isinstance(value, list | tuple | range) else value
+
+
 def _validated(draft: Draft, plain: Mapping[str, Any]) -> Draft:
     faults = schema_faults(plain)
     if not faults:
         return draft
     problems = [*draft.problems, *(draft.definition.problem(*fault) for fault in faults)]
-    if len(faults) > _MOST_PROBLEMS or faults[0][0] == ("version",):
+    if len(faults) > MOST_FAULTS or faults[0][0] == ("version",):
         raise _error(problems)
-    keys = copy.deepcopy(dict(draft.definition.keys))
+    keys = _as_in_yaml(draft.definition.keys)
     refused = [_remove(keys, key) for key, _ in faults]
     return Draft(replace(draft.definition, keys=keys), problems, refused)
 
@@ -107,5 +113,4 @@ def _error(problems: list[str]) -> SchemeError:
         return file, int(line) if line.isdecimal() else 0
 
     ordered = sorted(dict.fromkeys(problems), key=in_file_order)
-    more = len(ordered) - _MOST_PROBLEMS
-    return SchemeError(ordered[:_MOST_PROBLEMS] + [f"and {more:,} more"] * (more > 0))
+    return SchemeError(ordered[:MOST_FAULTS] + ["and more"] * (len(ordered) > MOST_FAULTS))

@@ -101,7 +101,9 @@ class Parameter:
             return str(given)
         if kind == "boolean" and str(given).strip().lower() in _WORDS:
             return _WORDS[str(given).strip().lower()]
-        number = read_number(str(given)) if kind in ("integer", "number") else None
+        # An edge of "1%" is not 1, while a roll of 49.5 is often written "49.5%".
+        numeric = kind in ("integer", "number") and (self.name == "target" or "%" not in str(given))
+        number = read_number(str(given)) if numeric else None
         value = None if number is None else _plain(number)
         if (
             value is None

@@ -3,10 +3,12 @@
 import json
 from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from pfschemes.errors import shown, suggestion
+from pfschemes.formula import limits
 from pfschemes.schemes.definition import FORMAT_VERSION, Key
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -15,6 +17,7 @@ CATALOGUE = (
     _PACKAGE / "_schemes" if (_PACKAGE / "_schemes").is_dir() else _PACKAGE.parent / "schemes"
 )
 
+MOST_FAULTS = 50
 _TYPES = {
     "string": "text",
     "integer": "a whole number",
@@ -44,38 +47,46 @@ def _validator() -> Any:
 
 
 def schema_faults(keys: Mapping[str, Any]) -> list[tuple[Key, str]]:
-    """Each fault, with the key that has it."""
+    """Each fault with the key that has it, stopping once there are more than `MOST_FAULTS`."""
     version = keys.get("version", FORMAT_VERSION)
     if type(version) is int and version > FORMAT_VERSION:
-        return [
-            (
-                ("version",),
-                f"format {version} needs a newer pfschemes, which reads {FORMAT_VERSION}",
-            )
-        ]
+        message = f"format {version} needs a newer pfschemes; this one reads {FORMAT_VERSION}"
+        return [(("version",), message)]
     # Constants are free in form, and checking a long table item by item is slow.
     tables = keys.get("constants")
     light = {**keys, "constants": dict.fromkeys(tables, 0)} if isinstance(tables, dict) else keys
+    faults: Iterator[tuple[Key, str]]
     faults = (fault for error in _validator().iter_errors(light) for fault in _worded(error))
-    return list(dict.fromkeys([*faults, *_empty_values(tables, ("constants",))]))
+    if isinstance(tables, dict):
+        faults = chain(faults, _constant_faults(tables, ("constants",)))
+    found: dict[tuple[Key, str], None] = {}
+    for fault in faults:
+        found[fault] = None
+        if len(found) > MOST_FAULTS:
+            break
+    return list(found)
 
 
-def _empty_values(value: Any, key: Key) -> Iterator[tuple[Key, str]]:
+def _constant_faults(value: Any, key: Key) -> Iterator[tuple[Key, str]]:
     if isinstance(value, dict | list):
         for name, item in value.items() if isinstance(value, dict) else enumerate(value):
-            if item is None:
-                yield (*key, name), "has no value"
-            yield from _empty_values(item, (*key, name))
+            yield from _constant_faults(item, (*key, name))
+    elif not isinstance(value, str | int | float):
+        yield key, "has no value" if value is None else "must be text, a number, a list or a table"
+    elif isinstance(value, str) and len(value) > limits.TEXT_LENGTH:
+        yield key, f"longer than the limit of {limits.TEXT_LENGTH:,} characters"
 
 
 def _worded(error: Any) -> Iterator[tuple[Key, str]]:
     key, value, rule = tuple(error.absolute_path), error.instance, error.validator_value
     if "propertyNames" in error.schema_path:
         yield (*key, value), "a name has only letters, digits and _, and starts with no digit"
+    elif key in (("message",), ("outcome",)) and _is_bare_field(value):
+        yield key, "YAML took this for keys and values; quote a value that starts with {"
     elif error.validator == "additionalProperties":
         known = error.schema.get("properties", {})
-        for name in value.keys() - known.keys():
-            hint = suggestion(name, known) or f"; expected one of {', '.join(known)}"
+        for name in (name for name in value if name not in known):
+            hint = suggestion(str(name), known) or f"; expected one of {', '.join(known)}"
             yield (*key, name), f"unknown key{hint}"
     elif error.validator == "required":
         yield from (((*key, name), "is missing") for name in rule if name not in value)
@@ -95,3 +106,8 @@ def _worded(error: Any) -> Iterator[tuple[Key, str]]:
         yield key, "is empty"
     else:
         yield key, error.message[:200]
+
+
+def _is_bare_field(value: Any) -> bool:
+    """True for what YAML makes of an unquoted `{nonce}`."""
+    return isinstance(value, dict) and list(value.values()) == [None] and "plugin" not in value

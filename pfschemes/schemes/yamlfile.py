@@ -18,7 +18,11 @@ from pfschemes.schemes.definition import Key
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 20
 MAX_VALUES = 50_000
+# Each of these is held to the JSON Schema, which takes far longer than reading it.
+MAX_SETTINGS = 8_000
+MAX_KEY_LENGTH = 200
 
+_MOST_FAULTS = 20
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,300}")
 _DOUBLE = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+([eE][-+]?[0-9]+)?|[eE][-+][0-9]+)")
@@ -58,7 +62,7 @@ class _Reader:
         self.name, self.events = name, events
         self.places: dict[Key, str] = {(): f"{name}:1"}
         self.faults: list[str] = []
-        self.count = 0
+        self.count = self.settings = 0
 
     def document(self) -> dict[str, Any]:
         starts = (event for event in self.events if isinstance(event, yaml.NodeEvent))
@@ -76,6 +80,10 @@ class _Reader:
         self.count += 1
         if self.count > MAX_VALUES:
             raise self._refusal(event, f"more than the limit of {MAX_VALUES:,} values")
+        self.settings += key[0] != "constants" and (key[0] != "vectors" or len(key) < 4)
+        if self.settings > MAX_SETTINGS:
+            limit = f"the limit of {MAX_SETTINGS:,} values outside constants and outcomes"
+            raise self._refusal(event, f"more than {limit}")
         if isinstance(event, yaml.AliasEvent):
             raise self._refusal(event, "aliases are not allowed; use constants or extends")
         if getattr(event, "tag", None) not in (None, "tag:yaml.org,2002:str"):
@@ -89,7 +97,7 @@ class _Reader:
     def _list(self, key: Key) -> list[Any]:
         items: list[Any] = []
         while not isinstance(event := next(self.events), yaml.SequenceEndEvent):
-            if key[0] != "constants":
+            if key[0] != "constants" and len(key) < 3:
                 self.places[(*key, len(items))] = self._place(event)
             items.append(self._value(event, (*key, len(items))))
         return items
@@ -101,7 +109,9 @@ class _Reader:
                 self._value(event, (*key, "?"))
                 raise self._refusal(event, "a key must be text; quote a value that starts with {")
             name = event.value
-            if name in entries:
+            if len(name) > MAX_KEY_LENGTH:
+                raise self._refusal(event, f"a key is longer than the limit of {MAX_KEY_LENGTH}")
+            if name in entries and len(self.faults) < _MOST_FAULTS:
                 self.faults.append(f"{self._place(event)}: {shown(name)} is given twice")
             self.places[(*key, name)] = self._place(event)
             entries[name] = self._value(next(self.events), (*key, name))

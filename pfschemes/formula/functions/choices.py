@@ -33,7 +33,8 @@ def pick(run: Run, list: Value) -> Value:
 
 def weighted(run: Run, rows: Value) -> Value:
     """Of rows `[value, whole weight]`, the first whose running total exceeds `randint(total)`."""
-    table = [items_of(row) for row in items_of(rows)]
+    run.spend(len(items_of(rows)) // 2)
+    table = [items_of(row) for row in rows]
     if not table or any(len(row) != 2 for row in table):
         raise DefinitionError("weighted() needs rows of [value, weight]")
     totals = np.cumsum([arithmetic.fixed(row[1], "a weight", 0, 2**48) for row in table])
@@ -70,7 +71,7 @@ def shuffle(run: Run, list: Value, k: Value = None, *, start: Value) -> Value:
     count = size if k is None else arithmetic.fixed(k, "the number of items to keep", 0, size)
     if not isinstance(start, str) or start not in ("front", "back"):
         raise DefinitionError('shuffle() needs start="front" or start="back"')
-    run.spend(size // 8)
+    run.spend(size // 4)
     order = np.repeat(np.arange(size, dtype=_place_type(size))[:, None], run.rows, axis=1)
     cells, row = order.reshape(-1), np.arange(run.rows)
     for place in range(count) if start == "front" else range(size - 1, 0, -1):

@@ -8,7 +8,7 @@ import numpy as np
 
 from pfschemes.columns import Coded
 from pfschemes.errors import DefinitionError
-from pfschemes.formula import arithmetic, limits
+from pfschemes.formula import arithmetic, costs, limits
 from pfschemes.formula.run import Run
 from pfschemes.formula.selection import chooser, select, stack
 from pfschemes.formula.values import (
@@ -19,6 +19,7 @@ from pfschemes.formula.values import (
     is_column,
     is_double,
     is_text,
+    is_wide,
     items_of,
     number,
     python_values,
@@ -27,7 +28,8 @@ from pfschemes.formula.values import (
 
 def band(run: Run, rows: Value, x: Value) -> Value:
     """Of rows `[minimum, value, ...]`, the value with the greatest minimum at or below `x`."""
-    table = [items_of(row) for row in items_of(rows)]
+    run.spend(4 + len(items_of(rows)) // 2)
+    table = [items_of(row) for row in rows]
     if not table or any(len(row) < 2 or not isinstance(row[0], int | float) for row in table):
         raise DefinitionError("band() needs rows of [minimum, value], with constant minimums")
     # Of equal minimums the first row wins, so it must sort last.
@@ -64,11 +66,11 @@ def _extreme(
     items = items_of(values[0]) if len(values) == 1 else values
     if not items:
         raise DefinitionError("min() and max() need at least one value")
-    run.spend(len(items))
+    run.spend(2 * len(items))
 
     def better(best: Value, item: Value) -> Value:
         if not run.exact and (is_double(best) or is_double(item)):
-            doubles = arithmetic.double(number(best)), arithmetic.double(number(item))
+            doubles = arithmetic.doubles(run, number(best), number(item))
             return arithmetic.plain(on_doubles(*doubles))
         wins = arithmetic.compare(run, beats, item, best)
         return select(run, wins, item, best) if is_column(wins) else item if wins else best
@@ -86,6 +88,7 @@ def sum_(run: Run, list: Value) -> Value:
 def len_(run: Run, list: Value) -> Value:
     """The number of items in a list, or of characters in text."""
     if isinstance(list, Coded):
+        run.spend(costs.visit(list))
         return list.array(lambda text: len(str(text)), np.int64)
     return len(list if isinstance(list, str | dict) else items_of(list))
 
@@ -111,13 +114,16 @@ def sorted_(run: Run, list: Value) -> Value:
     run.spend(len(items))
     if len(set(map(is_text, items))) > 1:
         raise DefinitionError("text and numbers have no order")
+    if any(isinstance(item, Ratio) for item in items):
+        raise DefinitionError("sorted() cannot take exact fractions; use min() or max()")
     if not items:
         return []
+    if not any(map(is_column, items)):
+        return sorted(items if is_text(items[0]) else map(number, items))
     matrix, restore = stack(run, items)
-    ordered = [restore(row) for row in np.sort(matrix, axis=0)]
-    if any(map(is_column, items)):
-        return ordered
-    return [python_values(item, run.rows)[0] for item in ordered]
+    if is_wide(matrix):
+        run.spend(len(items) * len(items).bit_length() * costs.ROW_BY_ROW // 2)
+    return [restore(row) for row in np.sort(matrix, axis=0)]
 
 
 def join(run: Run, list: Value) -> Value:
@@ -127,10 +133,18 @@ def join(run: Run, list: Value) -> Value:
     for item in items:
         if is_double(item) or isinstance(item, Ratio | dict) or type(item) is type(items):
             raise DefinitionError(f"join() takes text and whole numbers, got {describe(item)}")
-    if sum(map(_longest, items)) > limits.TEXT_LENGTH:
-        raise DefinitionError(f"text is longer than the limit of {limits.TEXT_LENGTH:,} characters")
+    items = [item if is_text(item) else number(item) for item in items]
+    length = 0
+    for item in items:
+        length += _longest(item)
+        run.spend(costs.visit(item))
+        if length > limits.TEXT_LENGTH:
+            limit = f"the limit of {limits.TEXT_LENGTH:,} characters"
+            raise DefinitionError(f"text is longer than {limit}")
     if not any(map(is_column, items)):
+        run.spend(length // 64)
         return "".join(map(str, items))
+    run.spend(costs.ROW_BY_ROW * (2 + len(items)) + length // 2)
     texts = Coded.of("".join(map(str, row)) for row in python_values(items, run.rows))
     return Joined(texts.values, texts.codes)
 

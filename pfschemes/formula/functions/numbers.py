@@ -7,9 +7,17 @@ import numpy as np
 
 from pfschemes.columns import Array
 from pfschemes.errors import DefinitionError
-from pfschemes.formula import arithmetic, integers, limits, ratios
+from pfschemes.formula import arithmetic, costs, integers, limits, ratios
 from pfschemes.formula.run import Run
-from pfschemes.formula.values import Ratio, Value, is_column, is_integer, number, python_values
+from pfschemes.formula.values import (
+    Ratio,
+    Value,
+    is_column,
+    is_integer,
+    is_wide,
+    number,
+    python_values,
+)
 
 # The powers of ten that a double holds exactly.
 _EXACT_POWERS = np.array([float(10**power) for power in range(23)])
@@ -49,6 +57,8 @@ def round_(
     if is_integer(x) and digits is None:
         return x
     if run.exact or is_integer(x):
+        if digits is not None:
+            run.spend(costs.SIGNIFICANT_DIGITS if is_column(x) else 2 * costs.ROW_BY_ROW)
         exact = ratios.of(run, x)
         scale = Ratio(10**places, 1) if digits is None else _scale_for(run, exact, digits)
         units = ratios.nearest_integer(run, ratios.multiply(run, exact, scale), ties == "even")
@@ -56,6 +66,7 @@ def round_(
         return (
             ratios.floor(run, rounded) if is_integer(x) or (p, digits) == (None, None) else rounded
         )
+    run.spend(costs.ROUNDING if is_column(x) else costs.ROW_BY_ROW)
     doubles = _round_doubles(np.atleast_1d(x), places, digits, ties == "even")
     result = doubles if is_column(x) else float(doubles[0])
     return integers.from_double(run, result) if p is None and digits is None else result
@@ -106,7 +117,7 @@ def _round_decimal(x: float, places: int, digits: int | None, to_even: bool) -> 
 
 def float_(run: Run, x: Value) -> Value:
     """The double nearest to `x`."""
-    return arithmetic.double(number(x))
+    return arithmetic.doubles(run, number(x), 0)[0]
 
 
 def sqrt(run: Run, x: Value) -> Value:
@@ -117,11 +128,12 @@ def sqrt(run: Run, x: Value) -> Value:
 def abs_(run: Run, x: Value) -> Value:
     """`x` without its sign."""
     x = number(x)
+    if is_wide(x):
+        run.spend(costs.visit(x))
     return Ratio(abs(x.numerator), x.denominator) if isinstance(x, Ratio) else abs(x)
 
 
 def comb(run: Run, n: Value, k: Value) -> Value:
     """The number of ways to choose `k` of `n`."""
     what = "an argument of comb()"
-    run.spend(10)
     return integers.combinations(run, arithmetic.whole(n, what), arithmetic.whole(k, what))

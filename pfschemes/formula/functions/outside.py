@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pfschemes.columns import Coded
-from pfschemes.formula import arithmetic, integers
+from pfschemes.formula import arithmetic, costs, integers
 from pfschemes.formula.run import Run
 from pfschemes.formula.syntax import Function
 from pfschemes.formula.values import Joined, Ratio, Value
@@ -16,6 +16,7 @@ def adapt(function: Callable[..., Any], guard: Callable[..., Any]) -> Function:
     """`guard(action)` runs the plugin's code, and turns its exceptions into ours."""
 
     def call(run: Run, *arguments: Value, **keywords: Value) -> Value:
+        costs.weigh(run, [*arguments, *keywords.values()])
         given = [_outward(argument) for argument in arguments]
         named = {name: _outward(argument) for name, argument in keywords.items()}
         return guard(lambda: _inward(function(*given, **named), run.rows))
@@ -27,6 +28,8 @@ def _outward(value: Value) -> Any:
     """A copy, since the formula may use the value again."""
     if isinstance(value, list):
         return [_outward(item) for item in value]
+    if isinstance(value, dict):
+        return {name: _outward(item) for name, item in value.items()}
     if isinstance(value, Coded):
         return np.array(value.tolist(), object)
     if isinstance(value, Ratio):

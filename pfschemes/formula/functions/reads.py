@@ -1,19 +1,20 @@
 """Functions that read numbers straight from the stream."""
 
+import operator
 from collections.abc import Callable
 
 import numpy as np
 
 from pfschemes.columns import Array
 from pfschemes.errors import DefinitionError
-from pfschemes.formula import arithmetic, integers, limits
+from pfschemes.formula import arithmetic, costs, integers, limits
 from pfschemes.formula.run import Run
 from pfschemes.formula.selection import select
 from pfschemes.formula.stream import Source
-from pfschemes.formula.values import Value, take_rows
+from pfschemes.formula.values import Value, number, take_rows
 
 _ENDED = "the digest ran out"
-_ENDLESS = f"more than the limit of {limits.REREADS:,} values were rejected"
+_ENDLESS = f"a rejection does not end within the limit of {limits.REREADS:,} rereads"
 
 
 def bits(
@@ -36,6 +37,7 @@ def bits(
         raise DefinitionError('bits() takes "at" or "below", not both')
     if otherwise is not None and below is None:
         raise DefinitionError('bits() takes "otherwise" only with "below"')
+    run.spend(costs.read(width) + (0 if below is None else costs.REJECTION))
     start = stream.position if at is None else arithmetic.whole(at, '"at"')
     values, ended = _read(run, source, width, start)
     if at is None:
@@ -43,7 +45,7 @@ def bits(
     if below is None:
         source.note(start, width, values)
     else:
-        values, ended = _reject(run, source, width, values, ended, below)
+        values, ended = _reject(run, source, width, values, ended, number(below))
     if otherwise is not None:
         ended = np.broadcast_to(ended, run.rows)
         return select(run, ended, run.branch(ended, otherwise), values)
@@ -74,13 +76,17 @@ def _reject(
 ) -> tuple[Array, Array | bool]:
     """Read again, in the rejected rows alone, until each has a value or its stream ends."""
     stream = source.stream
-    rejected = ~arithmetic.compare(run, np.less, values, limit)
+    rejected = ~arithmetic.compare(run, operator.lt, values, limit)
     source.note(stream.position - width, width, values, bool(rejected[0]))
     if not rejected.any():
         return values, outside
     ended = np.broadcast_to(outside, run.rows).copy()
     position = stream.position = np.broadcast_to(stream.position, run.rows).copy()
     rereads = run.rereads = np.broadcast_to(run.rereads, run.rows).copy()
+    if source.endless and not source.per_choice:
+        # Nothing but the limit would stop these rows, and they may as well not start.
+        least = (1 << width) // limits.HOPELESS_ODDS or 1
+        rereads[rejected & arithmetic.compare(run, operator.lt, limit, least)] = limits.REREADS + 1
     rows = np.flatnonzero(rejected & ~ended)
     while len(rows):
         ended[rows] = position[rows] + width > stream.bits
@@ -88,7 +94,9 @@ def _reject(
         if not len(rows):
             break
         again = values[rows] = stream.peek(width, position[rows], rows)
-        kept = arithmetic.compare(run, np.less, again, take_rows(limit, rows))
+        # A run of its own, or the cost would grow with the unluckiest row of the batch.
+        apart = Run(len(rows), run.troubles)
+        kept = arithmetic.compare(apart, operator.lt, again, take_rows(limit, rows))
         source.note(position[rows], width, again, not kept[0])
         position[rows] += width
         rereads[rows] += 1
