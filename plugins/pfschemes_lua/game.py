@@ -1,0 +1,170 @@
+"""A scheme's bet rule, in the terms of a script: a chance and a side.
+
+Asking the rule about each bet would take a hundred times as long as the bet. So the rule is
+probed for where a bet wins and for what it pays, Lua settles by that (see odds.lua), and the
+rule then confirms each chance and side that was played.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from pfschemes import InputError, Scheme, get_scheme
+from pfschemes_lua.dice import Dice, Doubles
+from pfschemes_lua.errors import RefusedBetError
+from pfschemes_lua.settings import DEFAULT_SCHEME
+
+# Chances are counted in units so small that any target still has one exact double.
+_PERCENT = 10**12
+_WHOLE = 100 * _PERCENT
+_EVEN = 50 * _PERCENT
+_PROBES = np.unique(
+    [*np.geomspace(1, _EVEN, 24), *(_WHOLE - np.geomspace(1, _EVEN, 24)), _EVEN]
+).round()
+_SET_BY_THE_RUN = ("target", "condition", "rolls", "first_cursor")
+_MOST_CONFIRMED = 2**16
+
+
+@dataclass(frozen=True)
+class _Side:
+    tie_wins: bool
+    # Set if a win pays the stake times this over the chance in units, with no rounding.
+    numerator: Fraction | None
+
+
+def as_pair(amount: Fraction) -> list[float]:
+    """An amount as money.lua keeps it: the nearest double, and the rest."""
+    return [float(amount), float(amount - Fraction(float(amount)))]
+
+
+class Game:
+    """A bet is named by `signed_units`: its chance in units, negative if it is on high."""
+
+    def __init__(self, scheme: Scheme, params: Mapping[str, str]) -> None:
+        if taken := [name for name in _SET_BY_THE_RUN if name in params]:
+            raise InputError(f"{taken[0]} is set by the script's bets, and cannot be given")
+        self._payer = scheme if scheme.bet else get_scheme(DEFAULT_SCHEME)
+        assert self._payer.bet
+        self._rule, self.params = self._payer.bet, params
+        borrowed = () if scheme.bet else self._rule.params
+        self.dice = Dice(scheme, {k: v for k, v in params.items() if k not in borrowed})
+        if "target" not in self._rule.params or not self._rule.pays:
+            raise InputError(f"the bet rule of {scheme.id} does not say what a target pays")
+        self._units_a_roll = _WHOLE / self.dice.span
+        self._step = self._units_a_roll / 10**self.dice.places
+        self._top = self._find_top()
+        self._sides = {high: self._probe(high) for high in (False, True)}
+        self._confirmed: set[float] = set()
+
+    @property
+    def edge(self) -> float:
+        """The rule's `edge`, or else what it keeps of a bet at even chance."""
+        stated = self._rule.read_terms({**self.params, "target": 1, "condition": "under"})
+        return float(stated.get("edge", 1 - self._multiplier(False, _EVEN) / 2))
+
+    def for_lua(self) -> dict[str, Any]:
+        sides = {
+            "over" if high else "under": {
+                "tie_wins": side.tie_wins,
+                "numerator": None if side.numerator is None else as_pair(side.numerator),
+            }
+            for high, side in self._sides.items()
+        }
+        return {
+            **sides,
+            "top": self._top,
+            "units_per_percent": _PERCENT,
+            "units_per_roll": self._units_a_roll,
+            "rolls_per_percent": self.dice.span / 100,
+            "edge_percent": round(self.edge * 100, 12),
+        }
+
+    def targets(self, signed_units: Doubles) -> Doubles:
+        return (
+            np.where(signed_units < 0, self._top + signed_units, signed_units) / self._units_a_roll
+        )
+
+    def settle(self, high: bool, targets: Doubles, rolls: Doubles, stake: Any = 1) -> Any:
+        """The rule's `Settlement` of bets on one side."""
+        outcomes = replace(self.dice.sample.take(np.zeros(len(rolls), int)), value=rolls)
+        terms = {**self.params, "target": targets, "condition": "over" if high else "under"}
+        with self._payer.faults_located():
+            return self._rule.settle(outcomes, terms, stake)
+
+    def payout(self, bet: int, signed_units: float, stake: float) -> Fraction:
+        """What the rule pays for one winning bet."""
+        high, chance = signed_units < 0, np.array([signed_units], float)
+        settled = self._settle_as_won(high, self.targets(chance), stake)
+        if trouble := settled.troubles.of(0):
+            raise _refusal(bet, signed_units, trouble.message)
+        payout: Fraction = settled.exact_payouts()[0]
+        return payout
+
+    def confirm(self, bets: Doubles, signed_units: Doubles) -> None:
+        """Raise `RefusedBetError` for the first bet that the rule does not settle as Lua did."""
+        new = np.array([it not in self._confirmed for it in signed_units.tolist()])
+        faults = []
+        for high in (False, True):
+            rows = np.flatnonzero(new & ((signed_units < 0) == high))
+            if len(rows) and (fault := self._first_fault(high, signed_units[rows])):
+                faults.append((rows[fault[0]], fault[1]))
+        if faults:
+            row, reason = min(faults)
+            raise _refusal(int(bets[row]), signed_units[row], reason)
+        if len(self._confirmed) < _MOST_CONFIRMED:
+            self._confirmed.update(signed_units.tolist())
+
+    def _first_fault(self, high: bool, signed_units: Doubles) -> tuple[int, str] | None:
+        """Try the rolls around each target, and the two ends of the range."""
+        side, targets = self._sides[high], self.targets(signed_units)[:, None]
+        grid, top = 10**self.dice.places, self._top / self._units_a_roll
+        near = (np.round(targets * grid) + np.array([-1, 0, 1])) / grid
+        rolls = np.hstack([near.clip(0, top), np.broadcast_to([0, top], (len(near), 2))])
+        settled = self.settle(high, targets.repeat(5), rolls.ravel())
+        wins = np.where(rolls == targets, side.tie_wins, (rolls > targets) == high).ravel()
+        wrong = settled.troubles.mask | (settled.wins != wins)
+        if side.numerator is not None:
+            multipliers = float(side.numerator) / np.abs(signed_units).repeat(5) * wins
+            wrong |= ~np.isclose(settled.multipliers(), multipliers, rtol=1e-15, atol=0)
+        if not wrong.any():
+            return None
+        row = int(wrong.argmax())
+        trouble = settled.troubles.of(row)
+        return row // 5, trouble.message if trouble else "it is not a plain over or under bet"
+
+    def _settle_as_won(self, high: bool, targets: Doubles, stake: Any = 1) -> Any:
+        best = float(self.dice.span if high else 0)
+        return self.settle(high, targets, np.full(len(targets), best), stake)
+
+    def _multiplier(self, high: bool, target_units: float) -> Fraction:
+        settled = self._settle_as_won(high, np.array([target_units / self._units_a_roll]))
+        multiplier: Fraction = settled.exact_multipliers()[0]
+        return multiplier
+
+    def _find_top(self) -> float:
+        """The top roll in units, 100 or 99.99 say: whichever pays high as low is paid."""
+        chance = _WHOLE // 10
+        low = self._multiplier(False, chance)
+        tops = (_WHOLE, round(_WHOLE - self._step))
+        return min(tops, key=lambda top: abs(self._multiplier(True, top - chance) - low))
+
+    def _probe(self, high: bool) -> _Side:
+        middle = np.array([self.dice.span / 2])
+        tie_wins = bool(self.settle(high, middle, middle).wins[0])
+        settled = self._settle_as_won(high, self.targets(-_PROBES if high else _PROBES))
+        paid = zip(settled.exact_multipliers(), _PROBES, settled.troubles.mask, strict=True)
+        products = {multiplier * int(units) for multiplier, units, refused in paid if not refused}
+        plain = len(products) == 1 and not self._rule.payout and "stake" not in self._rule.names
+        # A rule that allows few of the probes has not shown its shape.
+        shown = settled.troubles.mask.sum() < len(_PROBES) - 3
+        return _Side(tie_wins, products.pop() if plain and shown else None)
+
+
+def _refusal(bet: int, signed_units: float, reason: str) -> RefusedBetError:
+    side = "high" if signed_units < 0 else "low"
+    chance = math.fabs(signed_units) / _PERCENT
+    return RefusedBetError(f"bet {bet:,}, {side} at chance {chance:.14g}, is refused: {reason}")
