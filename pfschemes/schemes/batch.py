@@ -75,7 +75,14 @@ class Inputs:
             "client_seed": batch.client_seed,
             "nonce": batch.nonce,
         }
+        # Each template field as bytes, so that a bet's later digests need not encode it again.
+        self.encoded: dict[tuple[str, ...], Any] = {}
+        self.accelerated = False
         self._bets: list[Bet] | None = None
+
+    @property
+    def suits_threads(self) -> bool:
+        return self.accelerated and self._bets is None
 
     @property
     def bets(self) -> list[Bet]:

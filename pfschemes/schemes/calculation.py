@@ -9,6 +9,7 @@ from pfschemes.errors import DefinitionError, MissingExtraError, PluginError, Un
 from pfschemes.formula.stream import Source
 from pfschemes.formula.values import python_values
 from pfschemes.schemes.batch import ROW_ERRORS, Batch, Inputs
+from pfschemes.schemes.chunking import Chunk
 from pfschemes.schemes.explanation import DigestStep, Explanation
 from pfschemes.schemes.hashing import row_bytes
 from pfschemes.schemes.mappings import BatchMapping, FormulaMapping, Mapped
@@ -46,20 +47,21 @@ class Calculation:
 
         return Source(digests, endless=endless, per_choice=self.cursor.per_choice)
 
-    def run(self, batch: Batch) -> tuple[Outcomes, int]:
-        """The outcomes, and a measure of the memory that one bet takes."""
+    def run(self, batch: Batch) -> Chunk:
         inputs = Inputs(batch, self.constants)
         computed: dict[int, Array] = {}
         try:
             mapped = self.mapping.apply(self.source(inputs, computed), inputs)
         except (UnevenBatchError, MissingExtraError, PluginError, UndefinedOutcomeError) as error:
             if batch.rows == 1:
-                return _failed(inputs, error).outcomes, 1
+                return Chunk(_failed(inputs, error).outcomes, 1)
             # Halving finds the rows at fault, and lets the others keep their results.
             halves = slice(batch.rows // 2), slice(batch.rows // 2, None)
             parts = [self.run(batch.take(half)) for half in halves]
-            return Outcomes.joined([part for part, _ in parts]), max(size for _, size in parts)
-        return mapped.outcomes, mapped.operations + 8 * len(computed)
+            outcomes = Outcomes.joined([part.outcomes for part in parts])
+            return Chunk(outcomes, max(part.cells for part in parts))
+        digest_cells = sum(block.shape[1] for block in computed.values()) // 4
+        return Chunk(mapped.outcomes, mapped.operations + digest_cells, inputs.suits_threads)
 
     def explain(self, batch: Batch, scheme: str, commitment: str | None) -> Explanation:
         """The calculation of a batch of one."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from pfschemes.columns import Array, Coded
 from pfschemes.extension.registry import Registration, Registry
-from pfschemes.schemes.acceleration import digest_batch
+from pfschemes.schemes.acceleration import accelerated
 from pfschemes.schemes.batch import Inputs
 from pfschemes.schemes.hashing import HashlibDigest, row_bytes
 from pfschemes.schemes.protocols import HexRows, Pieces
@@ -84,10 +84,12 @@ class Hash:
         """Each row's digest, as bytes of shape (rows, digest size)."""
         key, message = self.pieces(inputs, cursor)
         function = self.algorithm.thing
-        if isinstance(function, HashlibDigest):
-            whole = digest_batch(self.registry, function, key, message, inputs.rows, job)
-        else:
+        if not isinstance(function, HashlibDigest):
             whole = self._row_by_row(inputs, key, message)
+        elif (fast := accelerated(self.registry, function, key, message, inputs.rows, job)) is None:
+            whole = function.many(key, message, inputs.rows)
+        else:
+            whole, inputs.accelerated = fast, True
         return whole[:, : self.keep_bytes] if self.keep_bytes else whole
 
     def _row_by_row(self, inputs: Inputs, key: Pieces, message: Pieces) -> Array:

@@ -18,6 +18,7 @@ from pfschemes.formula.syntax import Formula
 from pfschemes.schemes.batch import Batch, Inputs
 from pfschemes.schemes.betting import BetRule
 from pfschemes.schemes.calculation import Calculation
+from pfschemes.schemes.chunking import Chunk, in_chunks
 from pfschemes.schemes.definition import Definition
 from pfschemes.schemes.explanation import Explanation
 from pfschemes.schemes.facts import Chain, Doubt, NonceRule, Vector
@@ -30,11 +31,6 @@ from pfschemes.troubles import Troubles
 
 MAX_NONCE = 10**18
 Params = Mapping[str, Any]
-
-# A batch is cut into chunks that stay in the processor's cache and bound the memory used.
-_FIRST_CHUNK = 256
-_LARGEST_CHUNK = 16_384
-_CHUNK_CELLS = 2**24
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +137,8 @@ class Scheme:
         params: Params | None = None,
     ) -> Outcome:
         """The result of one bet. Raises `UndefinedOutcomeError` if the scheme gives none."""
-        outcomes = self.compute(self._one_bet(server_seed, client_seed, nonce, params))
+        batch = self._completed(self._one_bet(server_seed, client_seed, nonce, params))
+        outcomes = self._run(batch).outcomes
         if trouble := outcomes.troubles.of(0):
             raise trouble.exception()
         outcome = outcomes.tolist()[0]
@@ -161,17 +158,17 @@ class Scheme:
         for nonce in (*nonces[:1], *nonces[-1:]):
             _check_nonce(nonce)
         first = self._completed(self._one_bet(server_seed, client_seed, 0, params))
-        done, size = 0, _FIRST_CHUNK
-        while part := nonces[done : done + size]:
+
+        def compute(rows: slice) -> Chunk:
+            part = nonces[rows]
             numbers = np.arange(len(part)) * part.step + part.start
-            outcomes, size = self._run(
-                replace(first, rows=len(part), nonce=numbers, job=len(nonces))
-            )
-            for trouble, rows in outcomes.troubles.items():
-                if trouble.error is not UndefinedOutcomeError and len(rows) == len(part):
+            chunk = self._run(replace(first, rows=len(part), nonce=numbers, job=len(nonces)))
+            for trouble, found in chunk.outcomes.troubles.items():
+                if trouble.error is not UndefinedOutcomeError and len(found) == len(part):
                     raise trouble.exception()
-            done += len(part)
-            yield outcomes
+            return chunk
+
+        yield from in_chunks(len(nonces), compute)
 
     def explain(
         self,
@@ -196,14 +193,7 @@ class Scheme:
     def compute_chunks(self, batch: Batch) -> Iterator[Outcomes]:
         """As `compute`, a few thousand rows at a time."""
         batch = self._completed(batch)
-        done, size = 0, _FIRST_CHUNK
-        while done < batch.rows:
-            part = (
-                batch if batch.rows <= size and not done else batch.take(slice(done, done + size))
-            )
-            outcomes, size = self._run(part)
-            done += part.rows
-            yield outcomes
+        yield from in_chunks(batch.rows, lambda rows: self._run(batch.take(rows)))
 
     def commitments(self, batch: Batch) -> tuple[list[str], Troubles]:
         """`commit` for each row of a batch."""
@@ -226,9 +216,9 @@ class Scheme:
         choices = ["target", "condition", *self.bet.params] if self.bet else []
         refuse_unknown(given, list(dict.fromkeys([*self.params, *choices])))
         values = self._read_params(given, self.needed_params)
+        run = Run(1, Troubles(1), exact=True)
         for requirement in self.requires:
             with self.faults_located(), formula_at("requires"):
-                run = Run(1, Troubles(1), exact=True)
                 if not truth(evaluate(requirement, run, {**self.constants, **values})):
                     raise InputError(f"{self.id} needs {requirement.text}")
         return values
@@ -241,11 +231,9 @@ class Scheme:
         except FormulaError as error:
             raise SchemeError([self.definition.problem(error.key, str(error))]) from None
 
-    def _run(self, batch: Batch) -> tuple[Outcomes, int]:
-        """A chunk's outcomes, and the size for the next chunk."""
+    def _run(self, batch: Batch) -> Chunk:
         with self.faults_located():
-            outcomes, cells = self.calculation.run(batch)
-        return outcomes, min(max(_CHUNK_CELLS // max(cells, 1), _FIRST_CHUNK), _LARGEST_CHUNK)
+            return self.calculation.run(batch)
 
     def _read_params(self, given: Params, needed: frozenset[str]) -> dict[str, Any]:
         columns = {k: v for k, v in given.items() if isinstance(v, np.ndarray | Coded)}

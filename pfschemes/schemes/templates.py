@@ -2,7 +2,7 @@
 
 import binascii
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -29,6 +29,14 @@ _TOKEN = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]|[^{}]+")
 class Field:
     name: str
     filters: tuple[Registration, ...] = ()
+
+    def piece(self, inputs: Inputs, cursor: Any) -> Any:
+        if self.name == "cursor":
+            return _piece(self, cursor, inputs)
+        key = (self.name, *(step.name for step in self.filters))
+        if key not in inputs.encoded:
+            inputs.encoded[key] = _piece(self, inputs.names[self.name], inputs)
+        return inputs.encoded[key]
 
     def encode(self, value: Any) -> bytes:
         for step in self.filters:
@@ -71,8 +79,7 @@ class Template:
         for part in self.parts:
             piece: Any = part
             if isinstance(part, Field):
-                value = cursor if part.name == "cursor" else inputs.names[part.name]
-                piece, length = _within_limit(_piece(part, value, inputs), length, inputs)
+                piece, length = _within_limit(part.piece(inputs, cursor), length, inputs)
             if pieces and isinstance(piece, bytes) and isinstance(pieces[-1], bytes):
                 pieces[-1] += piece
             else:
@@ -123,6 +130,8 @@ def _piece(field: Field, value: Any, inputs: Inputs) -> Any:
             return whole
         value = Coded.of(inputs.each(value))
     column = value.compact() if isinstance(value, Coded) else None
+    if column is not None and (texts := _all_at_once(field, column.values)) is not None:
+        return texts[0] if len(texts) == 1 else Coded(texts, column.codes)
     encoded: list[bytes] = []
     failed: dict[Trouble, list[int]] = {}
     for code, item in enumerate([value] if column is None else column.values):
@@ -135,6 +144,17 @@ def _piece(field: Field, value: Any, inputs: Inputs) -> Any:
     for trouble, codes in failed.items():
         inputs.troubles.mark(True if column is None else np.isin(column.codes, codes), trouble)
     return encoded[0] if column is None or len(encoded) == 1 else Coded(encoded, column.codes)
+
+
+def _all_at_once(field: Field, values: Sequence[Any]) -> list[bytes] | None:
+    """The usual seeds as bytes, with no Python call for each. None if any is not usual."""
+    filters = [step.thing for step in field.filters]
+    if filters in ([], [unhex]):
+        with suppress(TypeError, ValueError):
+            texts = list(map(str.encode, values))
+            if max(map(len, texts)) <= MAX_VALUE_BYTES:
+                return list(map(binascii.unhexlify, texts)) if filters else texts
+    return None
 
 
 def _within_limit(piece: Any, length: Any, inputs: Inputs) -> tuple[Any, Any]:

@@ -1,1 +1,10 @@
-"""First-party plugin."""
+"""SHA-256 and SHA-512 of many messages side by side, compiled with Numba. See docs/speed.md."""
+
+from pfschemes import Register, hookimpl
+
+
+@hookimpl
+def pfschemes_batch_digests(register: Register) -> None:
+    from pfschemes_fast.digests import FastDigests
+
+    register("fast", FastDigests())

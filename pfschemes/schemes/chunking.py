@@ -1,0 +1,64 @@
+"""Cuts a long job into chunks that bound its memory, and spreads them over the cores."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from pfschemes.schemes.outcomes import Outcomes
+
+# The first chunk is small, because it is what shows how much memory a bet takes.
+_SMALLEST = 256
+_LARGEST = 32_768
+_CELLS = 2**24
+# Python runs between NumPy's calls, one thread at a time, so more threads would only queue.
+_MOST_THREADS = 8
+
+
+class Chunk(NamedTuple):
+    outcomes: Outcomes
+    # A measure of the memory that one bet took.
+    cells: int
+    # True if most of the work was done without the GIL, and none by a plugin's function of a bet.
+    suits_threads: bool = False
+
+
+def in_chunks(rows: int, compute: Callable[[slice], Chunk]) -> Iterator[Outcomes]:
+    """The outcomes of all the rows, in order. `compute` may be called from several threads."""
+    done, size, threads = 0, _SMALLEST, 1
+    while done < rows and threads == 1:
+        chunk = compute(slice(done, done + size))
+        done += size
+        size = min(max(_CELLS // max(chunk.cells, 1), _SMALLEST), _LARGEST)
+        if chunk.suits_threads and rows - done > size:
+            threads = min(usable_cores(), _MOST_THREADS)
+        yield chunk.outcomes
+    if done < rows:
+        parts = (slice(start, start + size) for start in range(done, rows, size))
+        yield from _ahead(compute, parts, threads)
+
+
+def _ahead(
+    compute: Callable[[slice], Chunk], parts: Iterator[slice], threads: int
+) -> Iterator[Outcomes]:
+    """Keep the threads busy a few chunks ahead of the reader, and no further."""
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(threads, "pfschemes")
+    pending: deque[Future[Chunk]] = deque()
+    try:
+        for part in parts:
+            pending.append(pool.submit(compute, part))
+            if len(pending) > 2 * threads:
+                yield pending.popleft().result().outcomes
+        while pending:
+            yield pending.popleft().result().outcomes
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def usable_cores() -> int:
+    """The cores that this process may run on."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,0 +1,177 @@
+"""The compiled loop: writes sixteen rows' messages, pads them, and hashes them side by side.
+
+It works on bare addresses, which `layout` provides, and calls nothing outside itself. So its
+machine code can be saved, and run later without Numba.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from numba import cfunc, njit, types
+
+from pfschemes_fast.layout import CHUNK, DECIMAL, FIXED, HEX, LANES
+from pfschemes_fast.sha2 import Variant
+from pfschemes_fast.vectors import (
+    clear_chunk,
+    copy_chunk,
+    hex_chunk,
+    read,
+    state_operations,
+    trailing_zeros,
+    write,
+    write_big_endian,
+)
+
+_EIGHT_DIGITS = 10**8
+_EACH_BYTE = 0x0101010101010101
+
+
+def _step(function: Callable[..., Any]) -> Any:
+    """Compile a part of the kernel: once, for 64-bit integers, and only to be inlined."""
+    arguments = (types.int64,) * function.__code__.co_argcount
+    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return njit([arguments], error_model="numpy", **options)(function)
+
+
+@_step
+def _copy(target, source, length):
+    done = 0
+    while done < length:
+        copy_chunk(target + done, source + done)
+        done += CHUNK
+    return target + length
+
+
+@_step
+def _hex(target, source, length):
+    for done in range(0, length, CHUNK):
+        hex_chunk(target + 2 * done, source + done)
+    return target + 2 * length
+
+
+@_step
+def _eight_digits(number):
+    """The digits of a number below 10**8, one in each byte, the first in the lowest."""
+    # Each step divides all the fields of a word at once, by multiplying and shifting.
+    high = (number * 109951163) >> 40
+    fours = high | (number - high * 10_000) << 32
+    high = (fours * 10486) >> 20 & 0x7F0000007F
+    twos = high | (fours - high * 100) << 16
+    high = (twos * 103) >> 10 & 0x000F000F000F000F
+    return high | (twos - high * 10) << 8
+
+
+@_step
+def _decimal(target, number):
+    if number < _EIGHT_DIGITS:
+        groups, rest = 0, 0
+    elif number < _EIGHT_DIGITS**2:
+        groups, (number, rest) = 1, divmod(number, _EIGHT_DIGITS)
+    else:
+        groups, (number, rest) = 2, divmod(number, _EIGHT_DIGITS**2)
+    digits = _eight_digits(number)
+    zeros = trailing_zeros(digits | 1 << 56) >> 3
+    write(target, (digits + 48 * _EACH_BYTE) >> 8 * zeros)
+    target += 8 - zeros
+    for group in range(groups, 0, -1):
+        write(target + 8 * (group - 1), _eight_digits(rest % _EIGHT_DIGITS) + 48 * _EACH_BYTE)
+        rest //= _EIGHT_DIGITS
+    return target + 8 * groups
+
+
+@_step
+def _write_rows(table, first, last, text, lane, lengths):
+    """Run the pieces together, a row in each lane. Spare lanes repeat the row `last`."""
+    for index in range(LANES):
+        write(lengths + 8 * index, 0)
+    for piece in range(table + 16, table + 16 + 32 * read(table), 32):
+        kind, data, steps, sizes = read(piece), read(piece + 8), read(piece + 16), read(piece + 24)
+        for index in range(LANES):
+            row, start = min(first + index, last), text + index * lane
+            end = start + read(lengths + 8 * index)
+            if kind == FIXED:
+                end = _copy(end, data + row * steps, sizes)
+            elif kind == DECIMAL:
+                end = _decimal(end, read(data + 8 * row))
+            elif kind == HEX:
+                end = _hex(end, data + row * steps, sizes)
+            else:
+                end = _copy(end, data + read(steps + 8 * row), read(sizes + 8 * row))
+            write(lengths + 8 * index, end - start)
+
+
+def compile_kernel(variant: Variant) -> Any:
+    """The kernel for one variant, as a C function of seven 64-bit integers."""
+    initialise, compress, write_digests = state_operations(variant)
+    block, digest = variant.block_bytes, variant.digest_bytes
+    # A padded message ends with its length, in two words.
+    trailer = 2 * variant.word_bytes
+
+    @_step
+    def clear_after(end):
+        for offset in range(0, block + CHUNK, CHUNK):
+            clear_chunk(end + offset)
+
+    @_step
+    def finish(state, start, taken, text, lane, lengths, left):
+        """Pad the lanes and hash them, going on from a state that has `taken` bytes in it."""
+        most = 0
+        for index in range(LANES):
+            row, length = text + index * lane, read(lengths + 8 * index)
+            padded = (length + trailer + block) & -block
+            clear_after(row + length)
+            write(row + length, 0x80)
+            write_big_endian(row + padded - 8, 8 * (taken + length))
+            write(left + 8 * index, padded)
+            most = max(most, padded)
+        for offset in range(0, most, block):
+            compress(state, state if offset else start, text + offset, lane, left)
+            for index in range(LANES):
+                write(left + 8 * index, read(left + 8 * index) - block)
+
+    @_step
+    def take_key(state, fresh, pad, text, lane, left):
+        for index in range(LANES):
+            write(left + 8 * index, block)
+            for offset in range(0, block, 8):
+                place = text + index * lane + offset
+                write(place, read(place) ^ pad * _EACH_BYTE)
+        compress(state, fresh, text, lane, left)
+
+    @_step
+    def fit_keys(state, fresh, spare, text, lane, lengths, left):
+        """Make each key one block long, as RFC 2104 does: hash it if longer, then add zeros."""
+        longest = 0
+        for index in range(LANES):
+            longest = max(longest, read(lengths + 8 * index))
+        if longest > block:
+            finish(state, fresh, 0, text, lane, lengths, left)
+            write_digests(spare, digest, state)
+        for index in range(LANES):
+            row, length = text + index * lane, read(lengths + 8 * index)
+            clear_after(
+                _copy(row, spare + index * digest, digest) if length > block else row + length
+            )
+
+    def hash_rows(key, message, first, end, digests, work, lane):
+        """Hash rows `first` to `end`, and up to the next multiple of the lanes. No key is 0."""
+        size = LANES * digest
+        fresh, inner, outer, state = work, work + size, work + 2 * size, work + 3 * size
+        lengths, left, text = work + 4 * size, work + 5 * size, work + 6 * size
+        initialise(fresh)
+        for row in range(first, end, LANES):
+            if key and (row == first or read(key + 8)):
+                _write_rows(key, row, end - 1, text, lane, lengths)
+                fit_keys(state, fresh, inner, text, lane, lengths, left)
+                take_key(inner, fresh, 0x36, text, lane, left)
+                take_key(outer, fresh, 0x36 ^ 0x5C, text, lane, left)
+            _write_rows(message, row, end - 1, text, lane, lengths)
+            finish(state, inner if key else fresh, block if key else 0, text, lane, lengths, left)
+            if key:
+                write_digests(text, lane, state)
+                for index in range(LANES):
+                    write(lengths + 8 * index, digest)
+                finish(state, outer, block, text, lane, lengths, left)
+            write_digests(digests + row * digest, digest, state)
+
+    return cfunc(types.void(*[types.int64] * 7), error_model="numpy")(hash_rows)

@@ -1,0 +1,246 @@
+"""What Numba cannot say by itself: vectors with a word for each lane, and bare addresses.
+
+Each function under `@operation` runs while the kernel is compiled, and emits LLVM instructions.
+"""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from pfschemes_fast.layout import CHUNK, LANES
+from pfschemes_fast.sha2 import Variant
+
+_BYTE, _INT = ir.IntType(8), ir.IntType(64)
+
+
+def operation(emit: Callable[..., Any]) -> Any:
+    """Make `emit(builder, *values)` callable from compiled code, on 64-bit integers."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return emit(builder, *values) or _INT(0)
+
+    def typer(context: Any, *arguments: Any) -> Any:
+        return types.int64(*[types.int64] * len(arguments)), generate
+
+    typer.__signature__ = inspect.signature(emit)  # type: ignore[attr-defined]
+    return intrinsic(typer)
+
+
+def shared(name: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Emit a long operation once, as a function, instead of at each place that uses it."""
+
+    def decorate(emit: Callable[..., None]) -> Callable[..., None]:
+        @wraps(emit)
+        def call(builder: Any, *values: Any) -> None:
+            function = builder.module.globals.get(name)
+            if function is None:
+                kind = ir.FunctionType(ir.VoidType(), [_INT] * len(values))
+                function = ir.Function(builder.module, kind, name)
+                function.linkage = "linkonce_odr"
+                function.attributes.add("noinline")
+                body = ir.IRBuilder(function.append_basic_block())
+                emit(body, *function.args)
+                body.ret_void()
+            builder.call(function, values)
+
+        return call
+
+    return decorate
+
+
+@dataclass(frozen=True)
+class Vector:
+    """Integers side by side. Arithmetic wraps, and a plain number stands for itself in each."""
+
+    builder: Any
+    value: Any
+
+    @staticmethod
+    def load(builder: Any, address: Any, bits: int, count: int) -> "Vector":
+        return Vector(builder, _load(builder, address, ir.VectorType(ir.IntType(bits), count)))
+
+    def store(self, address: Any) -> None:
+        _store(self.builder, address, self.value)
+
+    def __add__(self, other: "Vector | int") -> "Vector":
+        return self._emit(self.builder.add, other)
+
+    def __and__(self, other: "Vector | int") -> "Vector":
+        return self._emit(self.builder.and_, other)
+
+    def __or__(self, other: "Vector | int") -> "Vector":
+        return self._emit(self.builder.or_, other)
+
+    def __xor__(self, other: "Vector | int") -> "Vector":
+        return self._emit(self.builder.xor, other)
+
+    def __lshift__(self, bits: int) -> "Vector":
+        return self._emit(self.builder.shl, bits)
+
+    def __rshift__(self, bits: int) -> "Vector":
+        return self._emit(self.builder.lshr, bits)
+
+    def rotated(self, bits: int) -> "Vector":
+        return (self >> bits) | (self << (self.value.type.element.width - bits))
+
+    def where(self, tests: Any, otherwise: "Vector") -> "Vector":
+        return Vector(self.builder, self.builder.select(tests, self.value, otherwise.value))
+
+    def above(self, limit: int) -> Any:
+        return self.builder.icmp_signed(">", self.value, self._operand(limit))
+
+    def picked(self, places: Sequence[int], more: "Vector | None" = None) -> "Vector":
+        """The items at these places of this vector and `more`, end to end."""
+        mask = ir.Constant(ir.VectorType(ir.IntType(32), len(places)), list(places))
+        both = self.value, (more or self).value
+        return Vector(self.builder, self.builder.shuffle_vector(*both, mask))
+
+    def byte_swapped(self) -> "Vector":
+        kind, size = self.value.type, self.value.type.element.width // 8
+        count = kind.count * size
+        octets = Vector(self.builder, self.builder.bitcast(self.value, ir.VectorType(_BYTE, count)))
+        swapped = octets.picked([place ^ (size - 1) for place in range(count)])
+        return Vector(self.builder, self.builder.bitcast(swapped.value, kind))
+
+    def _operand(self, other: "Vector | int") -> Any:
+        kind = self.value.type
+        return other.value if isinstance(other, Vector) else ir.Constant(kind, [other] * kind.count)
+
+    def _emit(self, instruction: Any, other: "Vector | int") -> "Vector":
+        return Vector(self.builder, instruction(self.value, self._operand(other)))
+
+
+def _zipped(first: Vector, second: Vector) -> list[Vector]:
+    """The items of the two in turn, as two vectors."""
+    count = first.value.type.count
+    places = [place + side for place in range(count) for side in (0, count)]
+    return [first.picked(places[:count], second), first.picked(places[count:], second)]
+
+
+def _transposed(rows: list[Vector]) -> list[Vector]:
+    """A matrix read down its columns. As with cards, a few perfect shuffles do it."""
+    half = len(rows) // 2
+    for _ in range(half.bit_length()):
+        rows = [part for row in range(half) for part in _zipped(rows[row], rows[half + row])]
+    return rows
+
+
+def _load(builder: Any, address: Any, kind: Any) -> Any:
+    return builder.load(builder.inttoptr(address, kind.as_pointer()), align=1)
+
+
+def _store(builder: Any, address: Any, value: Any) -> None:
+    builder.store(value, builder.inttoptr(address, value.type.as_pointer()), align=1)
+
+
+def _spaced(builder: Any, first: Any, step: Any, count: int) -> list[Any]:
+    return [builder.add(first, builder.mul(step, _INT(index))) for index in range(count)]
+
+
+@operation
+def read(builder: Any, address: Any) -> Any:
+    """The eight bytes there, as an integer."""
+    return _load(builder, address, _INT)
+
+
+@operation
+def write(builder: Any, address: Any, value: Any) -> None:
+    _store(builder, address, value)
+
+
+@operation
+def write_big_endian(builder: Any, address: Any, value: Any) -> None:
+    _store(builder, address, builder.bswap(value))
+
+
+@operation
+def trailing_zeros(builder: Any, value: Any) -> Any:
+    return builder.cttz(value, ir.IntType(1)(0))
+
+
+@operation
+def copy_chunk(builder: Any, target: Any, source: Any) -> None:
+    Vector.load(builder, source, 8, CHUNK).store(target)
+
+
+@operation
+def clear_chunk(builder: Any, target: Any) -> None:
+    _store(builder, target, ir.Constant(ir.VectorType(_BYTE, CHUNK), None))
+
+
+@operation
+def hex_chunk(builder: Any, target: Any, source: Any) -> None:
+    """Write a chunk as twice as many hex digits."""
+    octets = Vector.load(builder, source, 8, CHUNK)
+    places = _spaced(builder, target, _INT(CHUNK), 2)
+    for digits, place in zip(_zipped(octets >> 4, octets & 15), places, strict=True):
+        (digits + (ord("a") - 10)).where(digits.above(9), digits + ord("0")).store(place)
+
+
+def _all_rounds(
+    builder: Any, variant: Variant, state: list[Vector], block: list[Vector]
+) -> list[Vector]:
+    """Emit sixteen rounds in a loop: unrolled further, they outgrow the instruction cache."""
+    word = state[0].value.type.element
+    table = ir.Constant(ir.ArrayType(word, variant.rounds), variant.round_constants())
+    constants = cgutils.global_constant(builder, f"{variant.name}_constants", table)
+    slots = [cgutils.alloca_once_value(builder, vector.value) for vector in (*state, *block)]
+
+    def constant(first: Any, offset: int) -> Vector:
+        place = builder.gep(constants, [_INT(0), builder.add(first, _INT(offset))])
+        alone = builder.bitcast(builder.load(place), ir.VectorType(word, 1))
+        return Vector(builder, alone).picked([0] * LANES)
+
+    with cgutils.for_range_slice(builder, _INT(0), _INT(variant.rounds), _INT(16)) as (first, _):
+        words = [Vector(builder, builder.load(slot)) for slot in slots]
+        sixteen = (constant(first, offset) for offset in range(16))
+        state, block = variant.sixteen_rounds(words[:8], words[8:], sixteen)
+        for slot, vector in zip(slots, (*state, *block), strict=True):
+            builder.store(vector.value, slot)
+    return [Vector(builder, builder.load(slot)) for slot in slots[:8]]
+
+
+def state_operations(variant: Variant) -> tuple[Any, Any, Any]:
+    """The operations on a state, which lies in memory as eight vectors."""
+    bits = 8 * variant.word_bytes
+
+    def places(builder: Any, state: Any) -> list[Any]:
+        return _spaced(builder, state, _INT(LANES * variant.word_bytes), 8)
+
+    def load(builder: Any, state: Any) -> list[Vector]:
+        return [Vector.load(builder, place, bits, LANES) for place in places(builder, state)]
+
+    @operation
+    def initialise(builder: Any, state: Any) -> None:
+        kind = ir.VectorType(ir.IntType(bits), LANES)
+        for place, word in zip(places(builder, state), variant.initial_state(), strict=True):
+            _store(builder, place, ir.Constant(kind, [word] * LANES))
+
+    @operation
+    @shared(f"pfschemes_{variant.name}")
+    def compress(builder: Any, after: Any, before: Any, text: Any, lane: Any, left: Any) -> None:
+        """Take in a block from each lane of text, except where the count in `left` has run out."""
+        starts = _spaced(builder, text, lane, LANES)
+        block = _transposed([Vector.load(builder, at, bits, 16).byte_swapped() for at in starts])
+        new = _all_rounds(builder, variant, load(builder, before), block)
+        busy = Vector.load(builder, left, 64, LANES).above(0)
+        for place, word, old in zip(
+            places(builder, after), new, load(builder, before), strict=True
+        ):
+            (old + word).where(busy, old).store(place)
+
+    @operation
+    def write_digests(builder: Any, target: Any, step: Any, state: Any) -> None:
+        pairs = _transposed([word.byte_swapped() for word in load(builder, state)])
+        digests = [pair.picked(range(first, first + 8)) for pair in pairs for first in (0, 8)]
+        for digest, place in zip(digests, _spaced(builder, target, step, LANES), strict=True):
+            digest.store(place)
+
+    return initialise, compress, write_digests
