@@ -27,6 +27,7 @@ from .histories.source import Records as Records
 from .histories.source import Source as Source
 from .house.house import House as House
 from .lint.checker import check_scheme as check_scheme
+from .lint.problems import SchemeCheck as SchemeCheck
 from .reports.audit_html import report_html as report_html
 from .reports.charts import Series as Series
 from .reports.charts import bar_chart as bar_chart
@@ -44,6 +45,7 @@ from .schemes.protocols import Bet as Bet
 from .schemes.protocols import BetStream as BetStream
 from .schemes.protocols import Commitment as Commitment
 from .schemes.protocols import Digest as Digest
+from .schemes.protocols import HexRows as HexRows
 from .schemes.protocols import MessageBuilder as MessageBuilder
 from .schemes.protocols import Outcome as Outcome
 from .schemes.protocols import OutcomeMapping as OutcomeMapping

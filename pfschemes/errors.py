@@ -42,11 +42,14 @@ class PluginError(PfschemesError):
 class MissingExtraError(PfschemesError):
     """A feature needs an optional dependency."""
 
-    def __init__(self, feature: str, extra: str) -> None:
+    def __init__(self, feature: str, extra: str = "") -> None:
         super().__init__(feature, extra)
 
     def __str__(self) -> str:
         feature, extra = self.args
+        if not extra:
+            # Raised again for one row of a batch, from its finished message.
+            return str(feature)
         return (
             f'{feature} needs the "{extra}" extra: '
             f'run pip install ".[{extra}]" in the pfschemes source folder'

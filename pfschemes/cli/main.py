@@ -149,7 +149,7 @@ def _fail(message: str, code: int) -> int:
 
 
 def _report_broken_plugins() -> None:
-    for plugin, failure in default_registry().failures:
+    for plugin, failure in default_registry().unreported_failures():
         warn(f"plugin {shown(plugin.name)}: {failure}")
 
 

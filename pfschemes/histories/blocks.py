@@ -149,7 +149,7 @@ def _record_block(records: list[Record], chosen: Mapping[str, str], doubt: str |
         column,
         np.array([record.line for record in records]),
         problems,
-        Coded.repeat(doubt, len(records)) if doubt else None,
+        Coded.of(record.doubt or doubt or "" for record in records),
         mark=".",
         from_records=True,
     )

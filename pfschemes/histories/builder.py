@@ -22,6 +22,7 @@ class HistoryBuilder:
     def __init__(self, given: Given, schemes: Schemes, needs_scheme: bool) -> None:
         self.given, self.schemes, self.needs_scheme = given, schemes, needs_scheme
         self.rows = 0
+        self._names_schemes = False
         self.notes: list[str] = []
         self.headers: set[str] = set()
         self._files, self._currencies = GrowingCoded[str](), GrowingCoded[str]()
@@ -44,6 +45,7 @@ class HistoryBuilder:
         for block in blocks:
             mark = mark or file_mark(block, self.given)
             self.headers.update(block.headers)
+            self._names_schemes |= "scheme" in block.places
             self._add(name, Rows.of(block, self.given, self.schemes, mark), times)
             done = self.rows - start
             total = round(done / block.share_read) if block.share_read < 1 else None
@@ -126,5 +128,6 @@ class HistoryBuilder:
             schemes=self.schemes.known,
             unknown_schemes=self.schemes.unknown,
             unfinished=self._unfinished,
+            names_schemes=self._names_schemes,
             notes=self.notes,
         )

@@ -83,6 +83,8 @@ class History:
     revealed: Sequence[str] = ()
     # Rows at the very end of a file that stops in mid-line, with the field that may be cut short.
     unfinished: Mapping[int, str] = field(default_factory=dict)
+    # True if any file has a column of schemes, which then outranks the one that was given.
+    names_schemes: bool = False
     sources: Sequence[Source] = ()
     notes: Sequence[str] = ()
 

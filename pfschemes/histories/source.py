@@ -24,11 +24,13 @@ class Record(NamedTuple):
     """One bet: its fields by their usual names, and the line on which it starts.
 
     `problem` says why it cannot be checked, if the reader knows. Such a bet is still counted.
+    `doubt` says why a mismatch in it would prove nothing.
     """
 
     fields: Mapping[str, Any]
     line: int
     problem: str | None = None
+    doubt: str | None = None
 
 
 @dataclass(frozen=True)

@@ -79,7 +79,9 @@ def _from_number(numbers: Array) -> Array:
     """Unix time in any unit, or a spreadsheet's count of days."""
     days = (numbers - _SPREADSHEET_EPOCH_DAYS) * 86_400
     tests = [numbers < 1e6, numbers < 1e11, numbers < 1e14, numbers < 1e17]
-    return np.select(tests, [days, numbers, numbers / 1e3, numbers / 1e6], numbers / 1e9)
+    units = [days, numbers, numbers / 1e3, numbers / 1e6]
+    seconds: Array = np.select(tests, units, numbers / 1e9)
+    return seconds
 
 
 @lru_cache(maxsize=2**17)

@@ -1,0 +1,177 @@
+"""Decides whether a difference is a failure or proves nothing, and words it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pfschemes.checks.commands import Call
+from pfschemes.checks.corrections import Fix
+from pfschemes.checks.diagnosis import SEED_FIXES, Diagnosis, Diagnostician
+from pfschemes.checks.findings import FindingGroup, counted, each_row
+from pfschemes.checks.recompute import outcomes_of
+from pfschemes.checks.seeds import commitments_of
+from pfschemes.columns import Array, Coded, groups
+from pfschemes.histories.history import History
+from pfschemes.progress import Progress
+from pfschemes.schemes.catalogue import Catalogue
+from pfschemes.schemes.claims import Agreement, claim_items
+from pfschemes.schemes.explanation import show_outcome
+from pfschemes.schemes.scheme import Scheme
+
+_DOCUMENTED = "the scheme is known from a description alone"
+_COMMITMENT_FIXES = [*SEED_FIXES, Fix("commitment", "hex"), Fix("commitment", "text")]
+
+
+@dataclass(frozen=True)
+class Mismatches:
+    history: History
+    call: Call
+    catalogue: Catalogue
+    progress: Progress
+
+    def of_outcomes(
+        self,
+        scheme: Scheme,
+        rows: Array,
+        stretch: Array,
+        agreement: Array,
+        doubts: Mapping[str, Array],
+    ) -> Iterator[FindingGroup]:
+        """`rows` are the scheme's bets in order of play. `doubts` excuses some of them."""
+        left = np.isin(agreement, [Agreement.DIFFERS, Agreement.DOUBTFUL])
+        reasons = self._reasons(scheme, agreement, rows, doubts)
+        doctor = Diagnostician(self.history, scheme, rows, stretch, self.catalogue, self.progress)
+        place_of = np.zeros(len(self.history), np.int32)
+        place_of[rows] = np.arange(len(rows))
+        for diagnosis in [*doctor.diagnose(left), None]:
+            places = np.flatnonzero(left) if diagnosis is None else place_of[diagnosis.rows]
+            places = places[left[places]]
+            left[places] = False
+            for code, members in groups(reasons.codes[places]):
+                found = np.sort(rows[places[members]])
+                yield self._outcome_group(scheme, found, reasons.values[code], diagnosis, len(rows))
+
+    def _reasons(
+        self, scheme: Scheme, agreement: Array, rows: Array, doubts: Mapping[str, Array]
+    ) -> Coded[str]:
+        """Why each row's mismatch would prove nothing; empty if it would be a failure."""
+        history = self.history
+        fallback = _DOCUMENTED if scheme.evidence == "documented" else ""
+        setups = history.setups.take(rows).compact()
+        reasons = Coded.of(setup.doubt or fallback for setup in setups.values)
+        texts, codes = list(reasons.values), reasons.codes[setups.codes]
+        marked = {reason: np.isin(rows, found) for reason, found in doubts.items()}
+        if scheme.doubt:
+            marked[scheme.doubt.reason.rstrip(".")] = agreement == Agreement.DOUBTFUL
+        for reason, mask in marked.items():
+            codes[mask] = len(texts)
+            texts.append(reason)
+        return Coded(texts, codes)
+
+    def _outcome_group(
+        self, scheme: Scheme, rows: Array, doubt: str, diagnosis: Diagnosis | None, bets: int
+    ) -> FindingGroup:
+        history, lead, command = self.history, None, None
+        if diagnosis:
+            lead = self._worded(diagnosis)
+            command = self.call.command(
+                history, scheme, diagnosis.fix, diagnosis.rows, len(diagnosis.rows) == bets
+            )
+        ending = f", but {doubt}." if doubt else "."
+        summary = f"{len(rows):,} of {counted(bets, 'result')} did not match the seeds{ending}"
+        if not diagnosis and len(rows) == bets:
+            summary += " When nothing matches, first make sure of the scheme and the seeds."
+
+        def describe(part: slice) -> Iterator[dict[str, Any]]:
+            for row, outcome in zip(
+                rows[part].tolist(), outcomes_of(history, scheme, rows[part]), strict=True
+            ):
+                claim = history.claims[row]
+                claimed = claim if isinstance(claim, str) else f"[{', '.join(claim_items(claim))}]"
+                true = show_outcome(outcome)
+                fact = f"the record says {claimed[:2000]}, and the seeds give {true}{ending}"
+                fields = {"message": fact, "claimed": claimed, "computed": outcome}
+                if diagnosis:
+                    fields["diagnosis"] = {
+                        "correction": str(diagnosis.fix),
+                        "explanation": lead,
+                        "command": command,
+                        "sure": diagnosis.is_sure,
+                    }
+                yield fields
+
+        kind = "inconclusive" if doubt or (diagnosis and diagnosis.is_era) else "outcome-mismatch"
+        return FindingGroup(
+            kind, scheme.id, summary, rows, lambda part: list(describe(part)), lead, command
+        )
+
+    def _worded(self, diagnosis: Diagnosis) -> str:
+        fix = diagnosis.fix.meaning + ", another era of this game" * diagnosis.is_era
+        if not diagnosis.is_sure:
+            return f"It would match with {fix}, but so few bets cannot tell that from chance."
+        count = len(diagnosis.rows)
+        extent = "The bet" if count == 1 else f"All {count:,} bets"
+        if diagnosis.begins is not None:
+            extent += f" from {self._place(diagnosis.begins)} on"
+        if diagnosis.ends is not None:
+            extent += f"{',' * (diagnosis.begins is not None)} before {self._place(diagnosis.ends)}"
+        return f"{extent} match{'es' * (count == 1)} with {fix}."
+
+    def _place(self, row: int) -> str:
+        history = self.history
+        nonce, line = history.nonces[row], f"{history.files[row]}:{history.lines[row]}"
+        return f"nonce {nonce} ({line})" if nonce >= 0 else line
+
+    def of_commitments(self, scheme: Scheme, rows: Array) -> Iterator[FindingGroup]:
+        """`rows` has a bet of each seed that does not hash to its commitment."""
+        history = self.history
+        fallback = scheme.commitment_doubt or ""
+        fixes = self._commitment_fixes(scheme, rows)
+        causes = Coded.of(
+            (history.setups[row].doubt or fallback, fix)
+            for row, fix in zip(rows.tolist(), fixes, strict=True)
+        )
+        for code, members in groups(causes.codes):
+            yield self._commitment_group(scheme, rows[members], *causes.values[code])
+
+    def _commitment_fixes(self, scheme: Scheme, rows: Array) -> list[Fix | None]:
+        """For each seed, a slip in the record that would make it hash to its commitment."""
+        part = self.history.take(rows)
+        fixes: list[Fix | None] = [None] * len(rows)
+        for fix in reversed(_COMMITMENT_FIXES):
+            changed = fix.apply(part, np.ones(len(part), bool), self.catalogue)
+            setups = changed.setups.tolist()
+            hashes = commitments_of(
+                changed, changed.schemes[setups[0].scheme], [it.server_seed for it in setups], 0
+            )
+            fixes = [
+                fix if it.commitment == new else old
+                for it, new, old in zip(setups, hashes, fixes, strict=True)
+            ]
+        return fixes
+
+    def _commitment_group(
+        self, scheme: Scheme, rows: Array, doubt: str, fix: Fix | None
+    ) -> FindingGroup:
+        history, lead, command = self.history, None, None
+        if fix:
+            lead = f"The commitment holds with {fix.meaning}."
+            seeds = {history.setups[row][:3] for row in rows.tolist()}
+            bets = np.flatnonzero(history.setups.array(lambda it: it[:3] in seeds, bool))
+            whole = len(bets) == history.setups.array(lambda it: it.scheme == scheme.id, bool).sum()
+            command = self.call.command(history, scheme, fix, bets, whole)
+        ending = f", but {doubt.rstrip('.')}." if doubt else "."
+
+        def describe(row: int) -> dict[str, Any]:
+            setup = history.setups[row]
+            [computed] = commitments_of(history, scheme, [setup.server_seed], row)
+            fact = (
+                f"the seed hashes to {computed}, not to its commitment {setup.commitment}{ending}"
+            )
+            return {"message": fact, "commitment": setup.commitment, "computed": computed}
+
+        summary = f"{counted(len(rows), 'revealed seed')} did not hash to the commitment{ending}"
+        kind = "inconclusive" if doubt else "commitment-mismatch"
+        return FindingGroup(kind, scheme.id, summary, rows, each_row(rows, describe), lead, command)

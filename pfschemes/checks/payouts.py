@@ -1,0 +1,187 @@
+"""Holds each payout to what its bet was due."""
+
+from collections.abc import Iterator
+from decimal import Context, Decimal
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pfschemes.checks.findings import FindingGroup, counted, each_row
+from pfschemes.checks.recompute import Recomputed
+from pfschemes.checks.settling import Placed, placed_bets, terms_at
+from pfschemes.columns import Array
+from pfschemes.formula import ratios
+from pfschemes.formula.values import python_values, take_rows
+from pfschemes.histories.history import History
+from pfschemes.schemes.betting import BetRule
+from pfschemes.schemes.claims import holds
+from pfschemes.schemes.scheme import Scheme
+
+_TOLERANCE = Fraction(1, 10**6)
+_FEWEST_PLACES = 2
+_WINS_THAT_CONFIRM = 2
+EXACT = Context(prec=300)
+
+
+class Short(NamedTuple):
+    """A payout under what was due. `due` is cut to the finest place that its currency shows."""
+
+    due: Decimal
+    paid: Decimal
+    # True if it rests on a default edge, and if the rule's `doubt` covers it.
+    assumed: bool
+    doubted: bool
+    is_profit: bool
+
+
+class Payouts:
+    """Checks the payouts of one scheme, batch by batch, then weighs the short ones together."""
+
+    def __init__(self, history: History, scheme: Scheme, rows: Array) -> None:
+        self.history, self.scheme = history, scheme
+        self.settled: list[Array] = []
+        self.short: dict[int, Short] = {}
+        self.overpaid = 0
+        self._wins_paid_in_full = self._wins_that_confirm = 0
+        self._places = np.full(len(history.currencies.values), _FEWEST_PLACES, np.int8)
+        for amounts in (history.stakes, history.payouts):
+            np.maximum.at(self._places, history.currencies.codes[rows], amounts.places[rows])
+
+    def add(self, done: Recomputed) -> None:
+        """Check rows whose outcomes matched."""
+        history, rule = self.history, self.scheme.bet
+        if rule is None:
+            return
+        stated = (history.stakes.places[done.rows] >= 0) & (history.payouts.places[done.rows] >= 0)
+        for bets in placed_bets(history, self.scheme, done.take(np.flatnonzero(stated))):
+            with self.scheme.faults_located():
+                self._check(rule, bets)
+
+    def _check(self, rule: BetRule, bets: Placed) -> None:
+        history, rows = self.history, bets.done.rows
+        settlement = rule.settle(bets.done.outcomes, bets.terms, history.stakes.ratios(rows))
+        due, paid = settlement.payouts(), history.payouts.values[rows]
+        # A rule that names no amount covers only the wins that were paid nothing.
+        unpaid = settlement.wins & (paid == 0) & (history.stakes.values[rows] > 0)
+        covered = ~settlement.troubles.mask & (rule.pays | unpaid)
+        self.settled.append(rows[covered].astype(np.int32))
+        unit = (10.0 ** -self._places.astype(int))[history.currencies.codes[rows]]
+        # Doubles only pick out the rows that may be short; fractions decide.
+        differs = covered & (abs(due - paid) > np.maximum(due * 0.9e-6, unit * 0.9))
+        assumed = any(it.assumed and name not in bets.stated for name, it in rule.params.items())
+        in_full = covered & ~differs & (due > 0)
+        self._wins_paid_in_full += int(in_full.sum())
+        self._wins_that_confirm += int((in_full & (unit * 200 <= due)).sum()) * assumed
+        self.overpaid += int((differs & (paid > due)).sum()) * rule.pays
+        places = np.flatnonzero(differs & (paid < due) if rule.pays else covered)
+        if len(places):
+            amounts = take_rows(settlement.payout, np.searchsorted(settlement.winners, places))
+            self._weigh(rule, bets, places, python_values(amounts, len(places)), assumed)
+
+    def _weigh(
+        self, rule: BetRule, bets: Placed, places: Array, dues: list[Fraction], assumed: bool
+    ) -> None:
+        history, rows = self.history, bets.done.rows[places]
+        doubted = np.zeros(len(rows), bool)
+        if rule.doubt:
+            amounts = {
+                "due": ratios.of_all(dues),
+                "paid": history.payouts.ratios(rows),
+                "stake": history.stakes.ratios(rows),
+            }
+            outcome = take_rows(bets.done.outcomes.value, places)
+            names = {
+                **rule.constants,
+                **terms_at(bets.terms, places),
+                **amounts,
+                "outcome": outcome,
+            }
+            doubted = holds(rule.doubt.when, names, len(rows))
+        for row, due, in_doubt in zip(rows.tolist(), dues, doubted.tolist(), strict=True):
+            paid, decimals = (
+                history.payouts.exact(row),
+                int(self._places[history.currencies.codes[row]]),
+            )
+            lack, unit = due - Fraction(paid), Fraction(1, 10**decimals)
+            if not rule.pays or (lack > due * _TOLERANCE and lack >= unit):
+                is_profit = abs(lack - Fraction(history.stakes.exact(row))) <= max(
+                    unit, due / 10**4
+                )
+                cut = EXACT.scaleb(due // unit, -decimals)
+                self.short[row] = Short(cut, paid, assumed, in_doubt, is_profit)
+
+    def findings(self) -> Iterator[tuple[FindingGroup, dict[str, Decimal]]]:
+        """Each group of short payouts, with its shortfall by currency if it is a failure."""
+        profits = not self._wins_paid_in_full and all(it.is_profit for it in self.short.values())
+        by_doubt: dict[str, list[int]] = {}
+        for row, short in sorted(self.short.items()):
+            by_doubt.setdefault(self._doubt(row, short, profits), []).append(row)
+        for doubt, members in by_doubt.items():
+            rows, totals = np.array(members), self._totals(members)
+            amounts = ", ".join(
+                f"{total:f} {name}".strip() for name, total in totals.items() if total
+            )
+            summary = (
+                f"{counted(len(rows), 'win')} paid less than due"
+                + f", by {amounts} in all" * bool(amounts)
+            )
+            ending = f", but {doubt}." if doubt else "."
+
+            def describe(row: int, ending: str = ending) -> dict[str, Any]:
+                return self._described(row, ending)
+
+            kind = "inconclusive" if doubt else "payout-mismatch"
+            group = FindingGroup(
+                kind, self.scheme.id, summary + ending, rows, each_row(rows, describe)
+            )
+            yield group, {} if doubt else totals
+
+    def _doubt(self, row: int, short: Short, profits: bool) -> str:
+        """Why this short payout may not be the site's fault; empty if there is no reason."""
+        rule = self.scheme.bet
+        assert rule is not None
+        cut_short = f"{short.due:f}".startswith(f"{short.paid:f}".removesuffix(".0"))
+        if self.history.unfinished.get(row) == "payout" and cut_short:
+            return "the file stops in that very cell, so it may be cut short"
+        if not short.paid:
+            return ""
+        if profits:
+            return "each is short by just its stake, so the column may hold profit, not payout"
+        if doubt := self.history.setups[row].doubt:
+            return doubt
+        if self.scheme.evidence == "documented":
+            return "the scheme is known from a description alone"
+        if short.doubted and rule.doubt:
+            return rule.doubt.reason.rstrip(".")
+        for name, edge in rule.params.items():
+            confirmed = edge.assumed == "fixed" and self._wins_that_confirm >= _WINS_THAT_CONFIRM
+            if short.assumed and edge.assumed and not confirmed:
+                why = (
+                    "no other wins confirm" if edge.assumed == "fixed" else "varies with the stake"
+                )
+                guess = f"that rests on an assumed {name} of {edge.default}"
+                return f"{guess}, which {why}; give it with -p {name}=..."
+        return ""
+
+    def _totals(self, rows: list[int]) -> dict[str, Decimal]:
+        totals: dict[str, Decimal] = {}
+        for row in rows:
+            short, currency = self.short[row], self.history.currencies[row]
+            totals[currency] = EXACT.add(
+                totals.get(currency, 0), EXACT.subtract(short.due, short.paid)
+            )
+        return dict(sorted(totals.items()))
+
+    def _described(self, row: int, ending: str) -> dict[str, Any]:
+        history, short = self.history, self.short[row]
+        stake, currency = history.stakes.exact(row).normalize(EXACT), history.currencies[row]
+        paid = short.paid.quantize(short.due, context=EXACT)
+        owed = f"was due {short.due:f} {currency}".strip() if short.due else "won"
+        return {
+            "message": f"a stake of {stake:f} {owed}, and was paid {paid:f}{ending}",
+            "stake": f"{stake:f}",
+            "due": f"{short.due:f}" if short.due else None,
+            "paid": f"{paid:f}",
+            "currency": currency or None,
+        }

@@ -1,0 +1,134 @@
+"""Recomputes the rows of a history, in the largest batches that their parameters allow."""
+
+from collections.abc import Iterator
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pfschemes.columns import Array, Coded, combine, groups
+from pfschemes.errors import InputError
+from pfschemes.histories.history import History, Terms
+from pfschemes.schemes.batch import Batch
+from pfschemes.schemes.claims import claim_length, compare_claims
+from pfschemes.schemes.outcomes import Outcomes
+from pfschemes.schemes.scheme import Scheme
+from pfschemes.troubles import Trouble, Troubles
+
+# Rows taken from the history at a time, which bounds the memory beyond the history's own.
+_SLICE = 2**17
+
+
+class Recomputed(NamedTuple):
+    """Rows that share their scheme's `params`, with their true outcomes."""
+
+    rows: Array
+    params: dict[str, Any]
+    outcomes: Outcomes
+
+    def take(self, places: Array) -> "Recomputed":
+        if len(places) == len(self.rows):
+            return self
+        return Recomputed(self.rows[places], self.params, self.outcomes.take(places))
+
+
+def recompute(history: History, scheme: Scheme, rows: Array, job: int = 0) -> Iterator[Recomputed]:
+    """The outcomes of rows that have their seeds. With no `job`, only hashlib computes them."""
+    for start in range(0, len(rows), _SLICE):
+        part = rows[start : start + _SLICE]
+        params = _params(history, scheme, part)
+        shared = Coded.of(
+            it if isinstance(it, str) else _batch_key(scheme, it) for it in params.values
+        )
+        for code, places in groups(shared.codes[params.codes]):
+            key = shared.values[code]
+            if isinstance(key, str):
+                yield _refused(part[places], key)
+            else:
+                yield _batch(history, scheme, part[places], params.take(places).compact(), job)
+
+
+def agreement_of(history: History, scheme: Scheme, done: Recomputed) -> Array:
+    claims = history.claims.take(done.rows)
+    return compare_claims(
+        scheme, done.outcomes, claims, done.params, history.claim_numbers[claims.codes]
+    )
+
+
+def agreements(history: History, scheme: Scheme, rows: Array, job: int = 0) -> Array:
+    """The `Agreement` of each of these rows, which must be in rising order."""
+    result = np.zeros(len(rows), np.int8)
+    for done in recompute(history, scheme, rows, job):
+        result[np.searchsorted(rows, done.rows)] = agreement_of(history, scheme, done)
+    return result
+
+
+def outcomes_of(history: History, scheme: Scheme, rows: Array) -> list[Any]:
+    """The true outcome of each row as a plain value, from hashlib."""
+    found: dict[int, Any] = {}
+    for done in recompute(history, scheme, rows):
+        found.update(zip(done.rows.tolist(), done.outcomes, strict=True))
+    return [found[row] for row in rows.tolist()]
+
+
+def params_of(history: History, scheme: Scheme, row: int) -> dict[str, Any]:
+    params = _params(history, scheme, np.array([row]))[0]
+    if isinstance(params, str):
+        raise InputError(params)
+    return params
+
+
+def _params(history: History, scheme: Scheme, rows: Array) -> Coded[dict[str, Any] | str]:
+    """Each row's checked parameters, or what is wrong with them."""
+    counted = [name for name, it in scheme.params.items() if it.from_length]
+    columns: list[Coded[Any]] = [history.terms.take(rows)]
+    if counted:
+        columns.append(history.claims.take(rows).compact().map(lambda it: claim_length(scheme, it)))
+        lengths = Coded.of(columns[1].values)
+        columns[1] = Coded(lengths.values, lengths.codes[columns[1].codes])
+
+    def read(cells: tuple[Terms, ...]) -> dict[str, Any] | str:
+        given = {name: text for name, text in cells[0] if name in scheme.params}
+        try:
+            return scheme.read_params({**dict.fromkeys(counted, cells[-1]), **given})
+        except InputError as error:
+            return str(error)
+
+    return combine(columns, len(rows)).map(read)
+
+
+def _batch_key(scheme: Scheme, params: dict[str, Any]) -> tuple[Any, ...]:
+    """What the rows of a batch must share: some values, and which of the others are given."""
+    return tuple(
+        (name, repr(it) if name in scheme.batch_params else None) for name, it in params.items()
+    )
+
+
+def _batch(
+    history: History, scheme: Scheme, rows: Array, params: Coded[Any], job: int
+) -> Recomputed:
+    setups = history.setups.take(rows).compact()
+    first = params.values[0]
+    shared = {
+        name: value
+        for name, value in first.items()
+        if all(it[name] == value for it in params.values)
+    }
+    varying = {name: params.map(itemgetter(name)) for name in first.keys() - shared.keys()}
+    salt = scheme.defaults.get("client_seed", "")
+    nonces = history.nonces[rows]
+    batch = Batch(
+        len(rows),
+        setups.map(lambda setup: setup.server_seed),
+        setups.map(lambda setup: setup.client_seed or salt),
+        np.where(nonces < 0, int(scheme.defaults.get("nonce", 0)), nonces),
+        {**shared, **varying},
+        job,
+    )
+    return Recomputed(rows, shared, scheme.compute(batch))
+
+
+def _refused(rows: Array, reason: str) -> Recomputed:
+    troubles = Troubles(len(rows))
+    troubles.mark(True, Trouble(InputError, reason))
+    return Recomputed(rows, {}, Outcomes(len(rows), np.zeros(len(rows)), (), troubles))

@@ -1,0 +1,201 @@
+"""Puts bets in order by seed pair and nonce, and finds those that share a place."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pfschemes.checks.findings import FindingGroup, counted, each_row
+from pfschemes.columns import Array, Coded
+from pfschemes.histories.history import History, Setup
+
+
+class Pair(NamedTuple):
+    """A seed pair on one nonce counter. `seed` is the server seed, or else its commitment."""
+
+    counter: str
+    seed: str
+    client_seed: str
+    # False where the seeds are not one player's own, and nonces are not counted up bet by bet.
+    counts_nonces: bool
+
+    def __repr__(self) -> str:
+        return f"<Pair on {self.counter}>"
+
+
+@dataclass(frozen=True)
+class Slots:
+    """`order` has the rows by pair, then nonce; pair `n` has those from `starts[n]` on."""
+
+    pairs: list[Pair]
+    order: Array
+    starts: Array
+    # True at each place in `order` whose row has the same pair and nonce as the one before.
+    again: Array
+
+    @property
+    def ends(self) -> Array:
+        return np.append(self.starts[1:], len(self.order))[: len(self.starts)]
+
+    def ranges(self, history: History) -> Iterator[dict[str, Any]]:
+        for pair, start, end in zip(
+            self.pairs, self.starts.tolist(), self.ends.tolist(), strict=True
+        ):
+            if pair.counts_nonces:
+                first, last = self.order[start], self.order[end - 1]
+                setup = history.setups[first]
+                yield {
+                    "counter": pair.counter,
+                    "commitment": setup.commitment or None,
+                    "server_seed": setup.server_seed or None,
+                    "client_seed": setup.client_seed,
+                    "first_nonce": int(history.nonces[first]),
+                    "last_nonce": int(history.nonces[last]),
+                    "nonces": end - start - int(self.again[start:end].sum()),
+                }
+
+
+def sort_into_slots(history: History, readable: Array) -> Slots:
+    """A row that cannot be checked still takes up its nonce, if that much of it can be read."""
+
+    revealed = {it.commitment: it.server_seed for it in history.setups.values if it.server_seed}
+    revealed.pop("", None)
+
+    def pair(setup: Setup) -> Pair | None:
+        scheme = history.schemes.get(setup.scheme)
+        seed = setup.server_seed or revealed.get(setup.commitment, setup.commitment)
+        if scheme is None or not seed:
+            return None
+        counts = "nonce" in scheme.inputs and not scheme.shared_seeds
+        return Pair(scheme.nonces.counter, seed, setup.client_seed, counts)
+
+    pairs = Coded.of(map(pair, history.setups.values))
+    codes = pairs.codes[history.setups.codes]
+    known = np.array([it is not None for it in pairs.values])[codes]
+    rows = np.flatnonzero(known & (readable | (history.nonces >= 0))).astype(np.int32)
+    codes, nonces = codes[rows], history.nonces[rows]
+    if ((codes[1:] < codes[:-1]) | ((codes[1:] == codes[:-1]) & (nonces[1:] < nonces[:-1]))).any():
+        order = _order(codes, nonces)
+        rows, codes, nonces = rows[order], codes[order], nonces[order]
+    same_pair = np.append(False, codes[1:] == codes[:-1])[: len(rows)]
+    starts = np.flatnonzero(~same_pair)
+    again = same_pair & np.append(False, nonces[1:] == nonces[:-1])[: len(rows)]
+    return Slots(
+        [it for code in codes[starts].tolist() if (it := pairs.values[code])], rows, starts, again
+    )
+
+
+def _order(codes: Array, nonces: Array) -> Array:
+    span = int(nonces.max()) + 2
+    if span * (int(codes.max()) + 1) >= 2**63:
+        return np.lexsort((nonces, codes))
+    key = codes.astype(np.int64)
+    key *= span
+    key += nonces
+    return np.argsort(key, kind="stable")
+
+
+class Repeats(NamedTuple):
+    # Rows that say again what another row says of the same bet.
+    duplicates: Array
+    groups: list[FindingGroup]
+
+
+def find_repeats(history: History, slots: Slots, readable: Array) -> Repeats:
+    places = np.flatnonzero(slots.again | np.append(slots.again[1:], False)[: len(slots.again)])
+    slot = np.cumsum(~slots.again[places])
+    kept = readable[slots.order[places]]
+    places, slot = places[kept], slot[kept]
+    if not len(places):
+        return Repeats(places, [])
+    rows = slots.order[places]
+    ids, part = _ids(history, rows), _parts(history, rows)
+    numbers = history.claim_numbers[history.claims.codes[rows]]
+    content = [
+        history.stakes.values[rows],
+        history.payouts.values[rows],
+        history.targets[rows],
+        np.where(np.isnan(numbers), -1.5 - history.claims.codes[rows], numbers),
+    ]
+    order = np.lexsort((*content, part, ids, slot))
+    rows, places, ids = rows[order], places[order], ids[order]
+    same_slot, same_part, same_id = (
+        _as_before(slot[order]),
+        _as_before(part[order]),
+        _as_before(ids),
+    )
+    named = (ids != b"") & np.roll(ids != b"", 1)
+    same_content = np.logical_and.reduce([_as_before(column[order]) for column in content])
+    duplicates = rows[same_slot & named & same_id & same_part & same_content]
+
+    counts = np.array([pair.counts_nonces for pair in slots.pairs])
+    clash = same_slot & counts[np.searchsorted(slots.starts, places, side="right") - 1]
+    # Two exports may give one bet different kinds of id, but they agree on its time.
+    times, files = history.times[rows], history.files.codes[rows]
+    one_bet = (times == np.roll(times, 1)) & ~_as_before(files)
+    reused = clash & named & ~same_id & ~one_bet
+    repeated = clash & same_part & ~reused & ~(named & same_id)
+    earlier = np.roll(rows, 1)
+    found = [*_findings(history, rows[reused], earlier[reused], True)]
+    return Repeats(
+        duplicates, [*found, *_findings(history, rows[repeated], earlier[repeated], False)]
+    )
+
+
+def _as_before(values: Array) -> Array:
+    before = np.roll(values, 1)
+    same: Array = (values == before) | ((values != values) & (before != before))
+    same[0] = False
+    return same
+
+
+def _ids(history: History, rows: Array) -> Array:
+    """Ids in a form that can be compared. One that a spreadsheet has rounded counts as none."""
+    ids: Array = np.strings.strip(history.ids.take(rows))
+    ids[np.strings.find(ids, b"E+") > 0] = b""
+    pointed = np.strings.endswith(ids, b".0")
+    ids[pointed] = [cell[:-2] for cell in ids[pointed].tolist()]
+    return ids
+
+
+def _parts(history: History, rows: Array) -> Array:
+    """What tells apart the records of one bet, such as the spins of a slot."""
+    names = {scheme.nonces.part for scheme in history.schemes.values()}
+    terms = history.terms.take(rows).compact()
+    return Coded.of(tuple(pair for pair in it if pair[0] in names) for it in terms.values).codes[
+        terms.codes
+    ]
+
+
+def _findings(history: History, rows: Array, others: Array, named: bool) -> Iterator[FindingGroup]:
+    # Ids sort as text, so put the row that comes later in the files second.
+    rows, others = np.maximum(rows, others), np.minimum(rows, others)
+    other_of = dict(zip(rows.tolist(), others.tolist(), strict=True))
+    doubtful = history.setups.take(rows).array(lambda setup: bool(setup.doubt), bool) & named
+
+    def describe(row: int) -> dict[str, Any]:
+        other = other_of[row]
+        place = f"{history.files[other]}:{history.lines[other]}"
+        text = f"nonce {history.nonces[row]} is also that of {place}, on the same seeds"
+        if not named:
+            text += "; without different bet ids and times, it may be one bet listed twice"
+        elif doubt := history.setups[row].doubt:
+            text += f", but {doubt}"
+        else:
+            text += f", under another bet id ({history.ids.text(other)})"
+        return {
+            "message": f"{text}.",
+            "other_file": history.files[other],
+            "other_line": int(history.lines[other]),
+        }
+
+    for kind, chosen in (
+        ("nonce-reused" if named else "nonce-repeated", ~doubtful),
+        ("inconclusive", doubtful),
+    ):
+        for scheme, found in history.by_scheme(np.sort(rows[chosen])):
+            summary = (
+                f"{counted(len(found), 'bet')} on a seed pair and nonce that another row has too."
+            )
+            yield FindingGroup(kind, scheme.id, summary, found, each_row(found, describe))

@@ -1,0 +1,85 @@
+"""The audit as one self-contained page, with the working that a player can show a casino."""
+
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from pfschemes.checks.findings import FAILED, FindingGroup
+from pfschemes.checks.profit import ProfitCurve, profit_curves
+from pfschemes.checks.recompute import params_of
+from pfschemes.checks.report import Report
+from pfschemes.errors import PfschemesError
+from pfschemes.histories.history import History
+from pfschemes.reports import audit_wording
+from pfschemes.reports.charts import Series, line_chart
+from pfschemes.reports.page import render_page
+from pfschemes.schemes.facts import GRADES
+
+# Beyond these, a page would be too long to read or send; the JSON report has every finding.
+MOST_WORKED = 25
+MOST_LISTED = 500
+MOST_PAIRS = 200
+_TONES = {"verified": "good", FAILED: "bad"}
+
+
+def report_html(report: Report) -> str:
+    history = report.history
+    pairs = [pair for pair, _ in zip(report.seed_pairs(), range(MOST_PAIRS + 1), strict=False)]
+    return render_page(
+        "audit.html",
+        report=report,
+        wording=audit_wording,
+        tones=_TONES,
+        grades=GRADES,
+        groups=[(group, _findings(history, group)) for group in report.groups],
+        charts=[(curve.currency, _chart(curve)) for curve in profit_curves(report)],
+        files=[(source.name, source.size, source.sha256()) for source in history.sources],
+        pairs=pairs[:MOST_PAIRS],
+        more_pairs=len(pairs) > MOST_PAIRS,
+    )
+
+
+def _findings(history: History, group: FindingGroup) -> list[tuple[Any, list[tuple[str, str]]]]:
+    findings = zip(group.findings(history, MOST_LISTED), group.rows.tolist(), strict=False)
+    return [
+        (finding, _working(history, row, finding.nonce) if number < MOST_WORKED else [])
+        for number, (finding, row) in enumerate(findings)
+    ]
+
+
+def _working(history: History, row: int, nonce: int | None) -> list[tuple[str, str]]:
+    """A bet from its seeds to its result, if it has what that takes."""
+    setup = history.setups[row]
+    scheme = history.schemes.get(setup.scheme)
+    if scheme is None or history.problems[row] or (nonce is None and "nonce" in scheme.inputs):
+        return []
+    try:
+        params = params_of(history, scheme, row)
+        explanation = scheme.explain(setup.server_seed, setup.client_seed or None, nonce, params)
+    except PfschemesError:
+        return []
+    inputs = {
+        "server seed": f'"{setup.server_seed}"',
+        "client seed": f'"{setup.client_seed}"' if setup.client_seed else None,
+        "nonce": nonce,
+        **dict(history.terms[row]),
+        "target": None if np.isnan(history.targets[row]) else f"{history.targets[row]:.15g}",
+        "stated commitment": setup.commitment or None,
+    }
+    lines = [(name, str(value)) for name, value in inputs.items() if value is not None]
+    rule = scheme.bet if history.payouts.places[row] >= 0 else None
+    formulas = (
+        {"wins if": rule.wins, "multiplier": rule.multiplier, "payout": rule.payout} if rule else {}
+    )
+    return [*lines, *explanation.lines(), *((name, it.text) for name, it in formulas.items() if it)]
+
+
+def _chart(curve: ProfitCurve) -> Markup:
+    bets = np.arange(len(curve.profit))
+    series = [
+        Series("profit", bets, curve.profit),
+        Series("range of 19 in 20 honest histories", bets, curve.low, curve.high),
+        Series("expected", bets, curve.expected, dashed=True),
+    ]
+    return line_chart(series, "bets", f"profit ({curve.currency})" if curve.currency else "profit")
