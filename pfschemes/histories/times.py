@@ -11,7 +11,8 @@ from pfschemes.columns import Array
 from pfschemes.histories.decimals import read_digits
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_ISO = re.compile(rb"\d{4}-\d\d-\d\d")
+_ISO_START = "1970-01-01T00:00:00"
+_ISO_DIGITS = np.array([letter.isdigit() for letter in _ISO_START])
 _CLOCK = re.compile(
     r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)?\s*([ap]\.?m\.?)?\s*(Z|UTC|GMT)?([-+]\d\d:?\d\d)?", re.I
 )
@@ -29,12 +30,16 @@ class TimeReader:
     def read(self, cells: Array) -> Array:
         """NaN stands for a time that is absent or cannot be read."""
         given = cells != b""
-        sample = bytes(cells[np.argmax(given)])
-        if _ISO.match(sample) and (seconds := _iso(cells)) is not None:
+        if not given.all():
+            seconds = np.full(len(cells), np.nan)
+            if given.any():
+                seconds[given] = self.read(cells[given])
             return seconds
+        if (iso := _iso(cells)) is not None:
+            return iso
         units, places, plain, _ = read_digits(cells)
-        if (plain == given).all():
-            return np.where(given, _from_number(units / 10.0**places), np.nan)
+        if plain.all():
+            return _from_number(units / 10.0**places)
         distinct, codes = np.unique(cells, return_inverse=True)
         texts = [cell.decode(errors="replace").strip() for cell in distinct.tolist()]
         self._learn_order(texts)
@@ -64,15 +69,39 @@ class TimeReader:
 
 
 def _iso(cells: Array) -> Array | None:
-    letters = cells.view(np.uint8)
-    try:
-        # NumPy applies a zone's offset, and warns that it keeps no zone.
-        with warnings.catch_warnings(action="ignore"):
-            moments = (letters * (letters != ord("Z"))).view(cells.dtype).astype("datetime64[ms]")
-    except ValueError:
+    """The times, if all start as 2026-03-01T02:16:44 does.
+
+    NumPy's own cast from bytes is not used: it crashes the process on a long column with zones.
+    """
+    if cells.itemsize < len(_ISO_START):
         return None
-    seconds: Array = np.where(np.isnat(moments), np.nan, moments.view(np.int64) / 1000)
-    return seconds
+    letters = cells.view(np.uint8).reshape(len(cells), -1)
+    digits = np.ascontiguousarray(letters[:, : len(_ISO_START)].T) - np.uint8(ord("0"))
+    if ((digits < 10) != _ISO_DIGITS[:, None]).any():
+        return None
+    century, year, month, day, hour, minute, second = (
+        digits[at].astype(np.int64) * 10 + digits[at + 1] for at in (0, 2, 5, 8, 11, 14, 17)
+    )
+    months = (century * 100 + year - 1970) * 12 + month - 1
+    first = int(months.min())
+    starts = np.arange(first, months.max() + 1).astype("datetime64[M]").astype("datetime64[D]")
+    days = starts.astype(np.int64)[months - first] + day - 1
+    seconds: Array = ((days * 24 + hour) * 60 + minute) * 60 + second + _rest(letters)
+    return None if np.isnan(seconds).any() else seconds
+
+
+def _rest(letters: Array) -> Array:
+    """The seconds that each row's fraction and zone add."""
+    tails = np.pad(letters[:, len(_ISO_START) :], ((0, 0), (0, 1)))
+    tails = tails.view(f"S{tails.shape[1]}")[:, 0]
+    distinct, codes = np.unique(
+        tails[:1] if (tails == tails[0]).all() else tails, return_inverse=True
+    )
+    try:
+        moments = [datetime.fromisoformat(_ISO_START + tail.decode()) for tail in distinct.tolist()]
+    except ValueError:
+        return np.array([np.nan])
+    return np.array([it.replace(tzinfo=it.tzinfo or UTC).timestamp() for it in moments])[codes]
 
 
 def _from_number(numbers: Array) -> Array:
