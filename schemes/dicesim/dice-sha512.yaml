@@ -12,4 +12,16 @@ bet:
   wins: outcome > target if condition == "over" else outcome < target
   multiplier: 100 * (1 - edge) / (100 - target if condition == "over" else target)
 vectors:
-  - {server_seed: dicesim-example-server-seed-0001, client_seed: my-client-seed, nonce: 0, outcome: 72.52, evidence: operator, source: DiceSim's own example}
+  - server_seed: dicesim-example-server-seed-0001
+    commitment: bff65fde3f96a6989d593d9fd4e6515d3cd313b2adeaf2773f56e290d4acefe3
+    client_seed: my-client-seed
+    nonce: 0
+    outcome: 72.52
+    evidence: operator
+    source: DiceSim's own example
+    note: The digest starts b9a461ca. The commitment is computed.
+  - server_seed: dicesim-example-server-seed-0001
+    client_seed: my-client-seed
+    nonce: 1
+    outcome: 30.46
+    evidence: computed
