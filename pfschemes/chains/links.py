@@ -1,0 +1,96 @@
+"""The step from one game's hash to the previous game's, for one hash or for many."""
+
+import hashlib
+from binascii import hexlify, unhexlify
+from collections.abc import Callable, Container
+from functools import partial
+
+import numpy as np
+
+from pfschemes.columns import Array
+from pfschemes.errors import InputError, shown
+from pfschemes.schemes.batch import Batch, Inputs
+from pfschemes.schemes.hashing import HashlibDigest
+from pfschemes.schemes.protocols import HexRows
+from pfschemes.schemes.scheme import Scheme
+from pfschemes.schemes.templates import Template
+
+# How the two usual templates turn a hash into the next message.
+_ENCODINGS: dict[str, Callable[[bytes], bytes]] = {
+    "{server_seed}": hexlify,
+    "{server_seed|unhex}": bytes,
+}
+
+
+class Link:
+    """A scheme's chain step. Hashes are raw bytes here, and one hash always goes by `hashlib`."""
+
+    def __init__(self, scheme: Scheme) -> None:
+        if scheme.chain is None:
+            raise InputError(f"{scheme.id} is not a hash-chain game")
+        self._scheme, self._hash = scheme, scheme.chain.link
+        self._params = scheme.read_params({}) if self._hash.names & scheme.params.keys() else {}
+        values = {**scheme.constants, **self._params}
+        templates = [
+            it.text for it in (self._hash.key, self._hash.message) if isinstance(it, Template)
+        ]
+        settings = [f"{name}={values[name]!r}" for name in sorted(self._hash.names & values.keys())]
+        # Links with the same rule are the same link, whichever scheme states it.
+        self.rule = " ".join([self._hash.algorithm.name, *templates, *settings])
+        self.size = self.step_all(np.zeros((1, 32), np.uint8)).shape[1]
+        if self.step_all(np.zeros((1, self.size + 1), np.uint8)).shape[1] != self.size:
+            raise InputError(f"{scheme.id}: the chain's algorithm gives hashes of no fixed length")
+        digest = self._hash.algorithm.thing
+        plain = isinstance(digest, HashlibDigest) and not digest.keyed
+        self._encode = _ENCODINGS.get(templates[-1]) if plain else None
+
+    def read(self, text: str) -> bytes:
+        """A hash from its hex digits, in either case."""
+        if (raw := self.try_read(text)) is None:
+            raise InputError(
+                f"a hash of {self._scheme.id} is {2 * self.size} hex digits, "
+                f"but got {len(text):,} characters: {shown(text)}"
+            )
+        return raw
+
+    def try_read(self, text: str) -> bytes | None:
+        try:
+            return unhexlify(text) if len(text) == 2 * self.size else None
+        except ValueError:
+            return None
+
+    def table(self, hashes: list[bytes]) -> Array:
+        """The hashes as bytes of shape (hashes, size)."""
+        return np.frombuffer(b"".join(hashes), np.uint8).reshape(len(hashes), self.size)
+
+    def step_all(self, table: Array, job: int = 0) -> Array:
+        """One step from each row. With `job`, the links wanted in all, a plugin may do it."""
+        batch = Batch(len(table), HexRows(table), params=self._params)
+        inputs = Inputs(batch, self._scheme.constants)
+        previous = self._hash.digests(inputs, job=job)
+        if trouble := inputs.troubles.items():
+            raise trouble[0][0].exception()
+        return previous
+
+    def walk(self, at: bytes, steps: int, stops: Container[bytes] = ()) -> tuple[bytes, int]:
+        """Take this many steps, or fewer to one of `stops`. Gives the hash and the steps taken."""
+        taken = 0
+        if self._encode is None:
+            while taken < steps and not (taken and at in stops):
+                at, taken = self.step_all(self.table([at])).tobytes(), taken + 1
+            return at, taken
+        # Each link needs the one before, so nothing beats a bare loop.
+        name, encode = self._hash.algorithm.thing.algorithm, self._encode
+        new = getattr(hashlib, name, None) or partial(hashlib.new, name)
+        for taken in range(1, steps + 1):  # noqa: B007 - it is the result
+            at = new(encode(at)).digest()
+            if at in stops:
+                break
+        return at, taken
+
+    def trail(self, at: bytes, count: int) -> list[bytes]:
+        """`at` and the hashes before it: `count` in all, newest first."""
+        hashes = [at]
+        for _ in range(count - 1):
+            hashes.append(self.walk(hashes[-1], 1)[0])
+        return hashes[:count]

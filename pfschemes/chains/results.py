@@ -1,0 +1,210 @@
+"""The results of a chain's games: those before a hash, or all that its checkpoints cover."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pfschemes.chains.known import KnownChain
+from pfschemes.chains.links import Link
+from pfschemes.chains.segments import all_hashes
+from pfschemes.chains.walk import Place
+from pfschemes.columns import Array
+from pfschemes.errors import InputError, UndefinedOutcomeError
+from pfschemes.progress import Progress, no_progress
+from pfschemes.schemes.batch import Batch
+from pfschemes.schemes.explanation import show_outcome
+from pfschemes.schemes.outcomes import Outcomes
+from pfschemes.schemes.protocols import HexRows, Outcome
+from pfschemes.schemes.scheme import Params, Scheme
+
+# Where a summary divides multipliers. The first band is the games that nobody could win.
+_BANDS = (1.01, 2, 10, 100, 1_000, 10_000)
+
+
+class Game(NamedTuple):
+    """One game. Its steps and number are None where unknown, and so is an undefined outcome."""
+
+    hash: str
+    steps: int | None
+    game: int | None
+    era: str
+    outcome: Outcome | None
+
+
+class Results(NamedTuple):
+    """Many games of one chain, as columns."""
+
+    steps: Array
+    hashes: HexRows
+    outcomes: Outcomes
+
+
+def games_from(
+    scheme: Scheme,
+    start: Place | str,
+    count: int,
+    *,
+    salt: str | None = None,
+    params: Params | None = None,
+    progress: Progress = no_progress,
+) -> list[Game]:
+    """A game and those before it, `count` in all and newest first, as far back as the anchor.
+
+    From a `Place`, each game is computed by the era that played it. From a bare hash, all are
+    computed by `scheme`, and nothing shows that the site played them.
+    """
+    scheme.read_params(params or {})
+    if isinstance(start, str):
+        link = Link(scheme)
+        table = link.table(link.trail(link.read(start), count))
+        outcomes = _outcomes(scheme, table, salt, params, progress)
+        return [Game(raw, None, None, scheme.id, outcome) for raw, outcome in outcomes]
+    link = start.chains[0].link
+    # The anchor ends the chain, and is a game only if it was asked about.
+    steps = np.arange(start.steps, max(start.steps - count, min(start.steps - 1, 0)), -1)
+    table = link.table(link.trail(bytes.fromhex(start.hash), len(steps)))
+    games, waiting = [], np.ones(len(steps), bool)
+    for chain in start.chains:
+        rows = np.flatnonzero(waiting & chain.covers(steps))
+        waiting[rows] = False
+        if len(rows):
+            era = chain.era
+            theirs = {name: it for name, it in (params or {}).items() if name in era.params}
+            outcomes = _outcomes(era, table[rows], _salt(chain, salt), theirs, progress)
+            games += [
+                _game(chain, raw, up, outcome)
+                for up, (raw, outcome) in zip(steps[rows].tolist(), outcomes, strict=True)
+            ]
+    return sorted(games, key=lambda game: -(game.steps or 0))
+
+
+def _game(chain: KnownChain, game_hash: str, steps: int, outcome: Outcome | None) -> Game:
+    return Game(game_hash, steps, chain.game(steps), chain.era.id, outcome)
+
+
+def _outcomes(
+    scheme: Scheme, table: Array, salt: str | None, params: Params | None, progress: Progress
+) -> Iterator[tuple[str, Outcome | None]]:
+    hashes = HexRows(table)
+    batch = Batch(len(table), hashes, salt, params=params or {}, job=len(table))
+    found: list[Outcome | None] = []
+    for outcomes in scheme.compute_chunks(batch):
+        found += _checked(outcomes).tolist()
+        progress("computing results", len(found), len(table))
+    return zip(hashes.tolist(), found, strict=True)
+
+
+def _checked(outcomes: Outcomes) -> Outcomes:
+    """A game may have no outcome, but any other trouble, such as a missing extra, is all games'."""
+    for trouble, _ in outcomes.troubles.items():
+        if trouble.error is not UndefinedOutcomeError:
+            raise trouble.exception()
+    return outcomes
+
+
+def _salt(chain: KnownChain, given: str | None) -> str | None:
+    bound = chain.anchor.salt
+    if bound and given and given != bound and "client_seed" in chain.era.inputs:
+        raise InputError(
+            f"the chain that ends in {chain.anchor.hash} has the salt {bound}, not the one given"
+        )
+    return bound or given
+
+
+def recompute(
+    chain: KnownChain,
+    *,
+    salt: str | None = None,
+    params: Params | None = None,
+    progress: Progress = no_progress,
+) -> Iterator[Results]:
+    """Every game of the chain's era up to the last checkpoint, in blocks and in no order.
+
+    Each link is hashed on the way, and a wrong checkpoint raises before the iteration ends.
+    """
+    played, done = checkpointed(chain), 0
+    salt, job = _salt(chain, salt), 2 * len(played)
+    for steps, table in all_hashes(chain, played.start, played.stop - 1, job):
+        hashes = HexRows(table)
+        outcomes = chain.era.compute(Batch(len(table), hashes, salt, params=params or {}, job=job))
+        done += len(steps)
+        progress("computing results", done, len(played))
+        yield Results(steps, hashes, _checked(outcomes))
+
+
+def checkpointed(chain: KnownChain) -> range:
+    """The steps of the games that the chain's era played, as far as its checkpoints go."""
+    return range(max(chain.first, 1), min(chain.last, chain.checkpoints.links) + 1)
+
+
+@dataclass
+class Summary:
+    """A count of results: multipliers by band, and anything else by value."""
+
+    chain: KnownChain = field(repr=False)
+    games: int = 0
+    undefined: int = 0
+    # The game with the highest multiplier.
+    highest: Game | None = None
+    # By the least value of a band, or by value.
+    _counts: Counter[Any] = field(default_factory=Counter)
+
+    def add(self, results: Results) -> None:
+        steps, hashes, outcomes = results
+        self.games += len(steps)
+        if outcomes.troubles.any():
+            defined = np.flatnonzero(~outcomes.troubles.mask)
+            self.undefined += len(steps) - len(defined)
+            steps, hashes, outcomes = steps[defined], hashes.take(defined), outcomes.take(defined)
+        values = outcomes.value
+        if not isinstance(values, np.ndarray):
+            self._counts.update(map(show_outcome, outcomes))
+        elif values.dtype.kind != "f":
+            found, counts = np.unique(values, return_counts=True)
+            self._counts.update(dict(zip(found.tolist(), counts.tolist(), strict=True)))
+        elif len(values):
+            self._add_multipliers(values, steps, hashes)
+
+    def _add_multipliers(self, values: Array, steps: Array, hashes: HexRows) -> None:
+        at_least = [len(values), *(int(np.count_nonzero(values >= low)) for low in _BANDS), 0]
+        for place, low in enumerate((0, *_BANDS)):
+            self._counts[low] += at_least[place] - at_least[place + 1]
+        best = int(values.argmax())
+        if self.highest is None or values[best] > self.highest.outcome:
+            self.highest = _game(self.chain, hashes[best], int(steps[best]), float(values[best]))
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """The games in each band or with each value, in order, by a label for people."""
+        labels: dict[Any, str] = {}
+        if self.highest:
+            labels = {low: f"{low} to under {high}" for low, high in pairwise(_BANDS)}
+            labels |= {0: f"under {_BANDS[0]}", _BANDS[-1]: f"{_BANDS[-1]} or more"}
+        return {labels.get(key, str(key)): self._counts[key] for key in sorted(self._counts)}
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "anchor": self.chain.anchor.hash,
+            "games": self.games,
+            "undefined": self.undefined,
+            "counts": self.counts,
+            "highest": self.highest and self.highest._asdict(),
+        }
+
+
+def summarize(
+    chain: KnownChain,
+    *,
+    salt: str | None = None,
+    params: Params | None = None,
+    progress: Progress = no_progress,
+) -> Summary:
+    """Count the results that `recompute` gives."""
+    summary = Summary(chain)
+    for results in recompute(chain, salt=salt, params=params, progress=progress):
+        summary.add(results)
+    return summary
