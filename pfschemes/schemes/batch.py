@@ -77,12 +77,9 @@ class Inputs:
         }
         # Each template field as bytes, so that a bet's later digests need not encode it again.
         self.encoded: dict[tuple[str, ...], Any] = {}
+        # True once a batch digest has stood in for hashlib.
         self.accelerated = False
         self._bets: list[Bet] | None = None
-
-    @property
-    def suits_threads(self) -> bool:
-        return self.accelerated and self._bets is None
 
     @property
     def bets(self) -> list[Bet]:

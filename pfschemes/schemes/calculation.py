@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from pfschemes.columns import Array
@@ -11,10 +12,11 @@ from pfschemes.formula.values import python_values
 from pfschemes.schemes.batch import ROW_ERRORS, Batch, Inputs
 from pfschemes.schemes.chunking import Chunk
 from pfschemes.schemes.explanation import DigestStep, Explanation
-from pfschemes.schemes.hashing import row_bytes
+from pfschemes.schemes.hashing import HashlibDigest, row_bytes
 from pfschemes.schemes.mappings import BatchMapping, FormulaMapping, Mapped
 from pfschemes.schemes.outcomes import Outcomes
 from pfschemes.schemes.parts import Cursor, Hash, UnevenBatchError
+from pfschemes.schemes.templates import Template
 
 # Only a digest as long as its message, such as `none`, can come near this.
 _MAX_STREAM_BYTES = 2**19
@@ -26,6 +28,15 @@ class Calculation:
     cursor: Cursor
     mapping: BatchMapping
     constants: Mapping[str, Any]
+
+    @cached_property
+    def in_columns(self) -> bool:
+        """True if no part is a function of one bet, which a batch must call row by row."""
+        return (
+            isinstance(self.digest.message, Template)
+            and isinstance(self.digest.algorithm.thing, HashlibDigest)
+            and isinstance(self.mapping, FormulaMapping)
+        )
 
     def source(self, inputs: Inputs, computed: dict[int, Array]) -> Source:
         """The batch's stream. Each digest is computed when first read, and kept in `computed`."""
@@ -61,7 +72,11 @@ class Calculation:
             outcomes = Outcomes.joined([part.outcomes for part in parts])
             return Chunk(outcomes, max(part.cells for part in parts))
         digest_cells = sum(block.shape[1] for block in computed.values()) // 4
-        return Chunk(mapped.outcomes, mapped.operations + digest_cells, inputs.suits_threads)
+        return Chunk(
+            mapped.outcomes,
+            mapped.operations + digest_cells,
+            inputs.accelerated and self.in_columns,
+        )
 
     def explain(self, batch: Batch, scheme: str, commitment: str | None) -> Explanation:
         """The calculation of a batch of one."""

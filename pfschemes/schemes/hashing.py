@@ -5,6 +5,7 @@ import hashlib
 import hmac
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from itertools import repeat
 from typing import Any
 
@@ -39,7 +40,7 @@ class HashlibDigest:
         elif (keys := _repeated_keys(key, rows)) is not None:
             return self._by_key(keys, message)
         else:
-            digests = list(map(self, row_bytes(key, rows), row_bytes(message, rows)))
+            digests = self._under_own_keys(row_bytes(key, rows), row_bytes(message, rows))
         return np.frombuffer(b"".join(digests), np.uint8).reshape(rows, -1)
 
     def _by_key(self, keys: Coded[bytes], message: Pieces) -> Array:
@@ -47,6 +48,25 @@ class HashlibDigest:
         for code, rows in groups(keys.codes):
             result[rows] = self.many((keys.values[code],), take_pieces(message, rows), len(rows))
         return result
+
+    def _key_block(self, key: bytes, size: int) -> bytes:
+        """The key as one block, as in RFC 2104."""
+        if len(key) > size:
+            key = hashlib.new(self.algorithm, key).digest()
+        return key.ljust(size, b"\0")
+
+    def _under_own_keys(self, keys: list[bytes], messages: list[bytes]) -> list[bytes]:
+        if not self.keyed or len(keys) == 1:
+            return list(map(self, keys, messages))
+        # Two plain hashes take less time than `hmac.digest` takes to set itself up.
+        new = getattr(hashlib, self.algorithm, None) or partial(hashlib.new, self.algorithm)
+        digests = []
+        for key, message in zip(
+            map(self._key_block, keys, repeat(new().block_size)), messages, strict=True
+        ):
+            inner = new(key.translate(_INNER_PAD) + message).digest()
+            digests.append(new(key.translate(_OUTER_PAD) + inner).digest())
+        return digests
 
     def _under_one_key(self, key: bytes, messages: Iterable[bytes]) -> list[bytes]:
         empty = hashlib.new(self.algorithm)
@@ -58,10 +78,8 @@ class HashlibDigest:
                 state.update(message)
                 keep(state.digest())
             return digests
-        # HMAC as in RFC 2104, with the key's two blocks hashed once.
-        if len(key) > empty.block_size:
-            key = hashlib.new(self.algorithm, key).digest()
-        key = key.ljust(empty.block_size, b"\0")
+        # The key's two blocks are hashed once.
+        key = self._key_block(key, empty.block_size)
         new_inner = hashlib.new(self.algorithm, key.translate(_INNER_PAD)).copy
         new_outer = hashlib.new(self.algorithm, key.translate(_OUTER_PAD)).copy
         for message in messages:

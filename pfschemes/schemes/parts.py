@@ -1,6 +1,7 @@
 """Commitments, messages and digests on whole batches, from templates or plugins' functions."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Protocol
 
 import numpy as np
@@ -71,7 +72,7 @@ class Hash:
     message: Message
     keep_bytes: int | None = None
 
-    @property
+    @cached_property
     def names(self) -> frozenset[str]:
         return self.message.names | (self.key.names if self.key else frozenset())
 

@@ -22,6 +22,7 @@ from pfschemes.schemes.chunking import Chunk, in_chunks
 from pfschemes.schemes.definition import Definition
 from pfschemes.schemes.explanation import Explanation
 from pfschemes.schemes.facts import Chain, Doubt, NonceRule, Vector
+from pfschemes.schemes.lookahead import Lookahead
 from pfschemes.schemes.mappings import FormulaError, formula_at
 from pfschemes.schemes.outcomes import Outcomes
 from pfschemes.schemes.parameters import Parameter, formula_values, read_parameters, refuse_unknown
@@ -137,8 +138,10 @@ class Scheme:
         params: Params | None = None,
     ) -> Outcome:
         """The result of one bet. Raises `UndefinedOutcomeError` if the scheme gives none."""
-        batch = self._completed(self._one_bet(server_seed, client_seed, nonce, params))
-        outcomes = self._run(batch).outcomes
+        batch = self._one_bet(server_seed, client_seed, nonce, params)
+        if self._lookahead and (ahead := self._lookahead.outcome(batch)) is not None:
+            return ahead
+        outcomes = self._run(self._completed(batch)).outcomes
         if trouble := outcomes.troubles.of(0):
             raise trouble.exception()
         outcome = outcomes.tolist()[0]
@@ -230,6 +233,12 @@ class Scheme:
             yield
         except FormulaError as error:
             raise SchemeError([self.definition.problem(error.key, str(error))]) from None
+
+    @cached_property
+    def _lookahead(self) -> Lookahead | None:
+        # A plugin's function of one bet gains nothing from a batch.
+        useful = "nonce" in self.inputs and self.calculation.in_columns
+        return Lookahead(self.compute) if useful else None
 
     def _run(self, batch: Batch) -> Chunk:
         with self.faults_located():

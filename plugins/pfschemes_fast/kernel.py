@@ -5,7 +5,7 @@ machine code can be saved, and run later without Numba.
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from numba import cfunc, njit, types
 
@@ -22,19 +22,21 @@ from pfschemes_fast.vectors import (
     write_big_endian,
 )
 
+Step = TypeVar("Step", bound=Callable[..., Any])
+
 _EIGHT_DIGITS = 10**8
 _EACH_BYTE = 0x0101010101010101
 
 
-def _step(function: Callable[..., Any]) -> Any:
+def _step(function: Step) -> Step:
     """Compile a part of the kernel: once, for 64-bit integers, and only to be inlined."""
     arguments = (types.int64,) * function.__code__.co_argcount
     options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return njit([arguments], error_model="numpy", **options)(function)
+    return cast(Step, njit([arguments], error_model="numpy", **options)(function))
 
 
 @_step
-def _copy(target, source, length):
+def _copy(target: int, source: int, length: int) -> int:
     done = 0
     while done < length:
         copy_chunk(target + done, source + done)
@@ -43,14 +45,14 @@ def _copy(target, source, length):
 
 
 @_step
-def _hex(target, source, length):
+def _hex(target: int, source: int, length: int) -> int:
     for done in range(0, length, CHUNK):
         hex_chunk(target + 2 * done, source + done)
     return target + 2 * length
 
 
 @_step
-def _eight_digits(number):
+def _eight_digits(number: int) -> int:
     """The digits of a number below 10**8, one in each byte, the first in the lowest."""
     # Each step divides all the fields of a word at once, by multiplying and shifting.
     high = (number * 109951163) >> 40
@@ -62,7 +64,7 @@ def _eight_digits(number):
 
 
 @_step
-def _decimal(target, number):
+def _decimal(target: int, number: int) -> int:
     if number < _EIGHT_DIGITS:
         groups, rest = 0, 0
     elif number < _EIGHT_DIGITS**2:
@@ -70,7 +72,7 @@ def _decimal(target, number):
     else:
         groups, (number, rest) = 2, divmod(number, _EIGHT_DIGITS**2)
     digits = _eight_digits(number)
-    zeros = trailing_zeros(digits | 1 << 56) >> 3
+    zeros: int = trailing_zeros(digits | 1 << 56) >> 3
     write(target, (digits + 48 * _EACH_BYTE) >> 8 * zeros)
     target += 8 - zeros
     for group in range(groups, 0, -1):
@@ -80,7 +82,7 @@ def _decimal(target, number):
 
 
 @_step
-def _write_rows(table, first, last, text, lane, lengths):
+def _write_rows(table: int, first: int, last: int, text: int, lane: int, lengths: int) -> None:
     """Run the pieces together, a row in each lane. Spare lanes repeat the row `last`."""
     for index in range(LANES):
         write(lengths + 8 * index, 0)
@@ -108,12 +110,14 @@ def compile_kernel(variant: Variant) -> Any:
     trailer = 2 * variant.word_bytes
 
     @_step
-    def clear_after(end):
+    def clear_after(end: int) -> None:
         for offset in range(0, block + CHUNK, CHUNK):
             clear_chunk(end + offset)
 
     @_step
-    def finish(state, start, taken, text, lane, lengths, left):
+    def finish(
+        state: int, start: int, taken: int, text: int, lane: int, lengths: int, left: int
+    ) -> None:
         """Pad the lanes and hash them, going on from a state that has `taken` bytes in it."""
         most = 0
         for index in range(LANES):
@@ -130,7 +134,7 @@ def compile_kernel(variant: Variant) -> Any:
                 write(left + 8 * index, read(left + 8 * index) - block)
 
     @_step
-    def take_key(state, fresh, pad, text, lane, left):
+    def take_key(state: int, fresh: int, pad: int, text: int, lane: int, left: int) -> None:
         for index in range(LANES):
             write(left + 8 * index, block)
             for offset in range(0, block, 8):
@@ -139,7 +143,9 @@ def compile_kernel(variant: Variant) -> Any:
         compress(state, fresh, text, lane, left)
 
     @_step
-    def fit_keys(state, fresh, spare, text, lane, lengths, left):
+    def fit_keys(
+        state: int, fresh: int, spare: int, text: int, lane: int, lengths: int, left: int
+    ) -> None:
         """Make each key one block long, as RFC 2104 does: hash it if longer, then add zeros."""
         longest = 0
         for index in range(LANES):
@@ -153,7 +159,9 @@ def compile_kernel(variant: Variant) -> Any:
                 _copy(row, spare + index * digest, digest) if length > block else row + length
             )
 
-    def hash_rows(key, message, first, end, digests, work, lane):
+    def hash_rows(
+        key: int, message: int, first: int, end: int, digests: int, work: int, lane: int
+    ) -> None:
         """Hash rows `first` to `end`, and up to the next multiple of the lanes. No key is 0."""
         size = LANES * digest
         fresh, inner, outer, state = work, work + size, work + 2 * size, work + 3 * size

@@ -88,7 +88,8 @@ class Vector:
         return self._emit(self.builder.lshr, bits)
 
     def rotated(self, bits: int) -> "Vector":
-        return (self >> bits) | (self << (self.value.type.element.width - bits))
+        width: int = self.value.type.element.width
+        return (self >> bits) | (self << (width - bits))
 
     def where(self, tests: Any, otherwise: "Vector") -> "Vector":
         return Vector(self.builder, self.builder.select(tests, self.value, otherwise.value))

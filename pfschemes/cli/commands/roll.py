@@ -1,18 +1,15 @@
 """`pfschemes roll`."""
 
-import json
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import click
-import numpy as np
 
 from pfschemes.cli.options import json_option, params_option
-from pfschemes.cli.output import TerminalProgress, echo, echo_json, echo_table, printable
+from pfschemes.cli.output import TerminalProgress, echo, echo_json, echo_table
+from pfschemes.cli.roll_lines import roll_lines
 from pfschemes.errors import InputError, UndefinedOutcomeError
 from pfschemes.schemes.catalogue import get_scheme
-from pfschemes.schemes.explanation import show_outcome
-from pfschemes.schemes.outcomes import Outcomes
 from pfschemes.schemes.scheme import Params, Scheme
 
 
@@ -51,10 +48,6 @@ def command(
         raise UndefinedOutcomeError(f"no outcome: {'; '.join(reasons[:3])}")
 
 
-def _labels(scheme: Scheme, nonces: range) -> Sequence[int | None]:
-    return nonces if "nonce" in scheme.inputs else [None]
-
-
 def _roll(
     scheme: Scheme, server: str, client: str | None, nonces: range, params: Params, as_json: bool
 ) -> Iterator[str]:
@@ -62,15 +55,8 @@ def _roll(
     done = 0
     with TerminalProgress() as progress:
         for outcomes in scheme.roll_chunks(server, client, nonces, params):
-            labels = _labels(scheme, nonces[done : done + len(outcomes)])
-            texts = _texts(outcomes, as_json)
-            if labels[0] is None:
-                layout, cells = '{"nonce": null, "outcome": %s}\n' if as_json else "%s\n", texts
-            else:
-                layout = '{"nonce": %d, "outcome": %s}\n' if as_json else "nonce %d: %s\n"
-                cells = [""] * (2 * len(texts))
-                cells[::2], cells[1::2] = labels, texts  # type: ignore[assignment]
-            sys.stdout.write(layout * len(texts) % tuple(cells))
+            labels = nonces[done : done + len(outcomes)] if "nonce" in scheme.inputs else None
+            sys.stdout.write(roll_lines(outcomes, labels, as_json))
             yield from (trouble.message for trouble, _ in outcomes.troubles.items())
             done += len(outcomes)
             if not sys.stdout.isatty():
@@ -78,26 +64,11 @@ def _roll(
     sys.stdout.flush()
 
 
-def _texts(outcomes: Outcomes, as_json: bool) -> list[str]:
-    """Each outcome as it is printed."""
-
-    def show(outcome: object) -> str:
-        if as_json:
-            return json.dumps(outcome)
-        return "undefined" if outcome is None else printable(show_outcome(outcome))
-
-    if not isinstance(outcomes.value, np.ndarray) or outcomes.troubles.any():
-        return list(map(show, outcomes))
-    # Results repeat, and writing a number costs more than rolling it.
-    distinct, places = np.unique(outcomes.value, return_inverse=True)
-    texts = map(repr if as_json else show_outcome, distinct.tolist())
-    return list(np.array(list(texts), object)[places])
-
-
 def _explain(
     scheme: Scheme, server: str, client: str | None, nonces: range, params: Params, as_json: bool
 ) -> Iterator[str]:
-    for nonce, label in zip(nonces, _labels(scheme, nonces), strict=True):
+    for nonce in nonces:
+        label = nonce if "nonce" in scheme.inputs else None
         explanation = scheme.explain(server, client, nonce, params)
         if as_json:
             echo_json(
