@@ -1,5 +1,8 @@
 from .analysis.analyzer import Analysis as Analysis
 from .analysis.analyzer import analyze as analyze
+from .chains.known import chains_of as chains_of
+from .chains.results import games_from as games_from
+from .chains.results import recompute as recompute
 from .chains.walk import Place as Place
 from .chains.walk import locate as locate
 from .checks.audit import verify as verify

@@ -96,7 +96,7 @@ class _Audit:
         self.groups = list(self.seeds.groups)
         self.notes = list(history.notes)
         self.shortfall: dict[str, Decimal] = {}
-        self.settled: list[Array] = [np.zeros(0, np.int32)]
+        self.settled = np.zeros(len(history), bool)
         self.luck = Luck(UNLUCKY)
         self.done = 0
 
@@ -141,7 +141,7 @@ class _Audit:
             dict(sorted(self.shortfall.items())),
             self.notes,
             lambda: self.slots.ranges(history),
-            np.concatenate(self.settled),
+            self.settled,
         )
 
     def _refuse_if_nothing_was_read(self, bets: int) -> None:
@@ -154,7 +154,7 @@ class _Audit:
     def _check_scheme(self, scheme: Scheme, rows: Array) -> SchemeResult:
         history = self.history
         revealed = rows[history.setups.array(lambda it: bool(it.server_seed), bool)[rows]]
-        payouts = Payouts(history, scheme, rows)
+        payouts = Payouts(history, scheme, rows, self.settled)
         self._recompute(scheme, revealed, payouts)
         anchored, links, doubts = (
             self._check_chain(scheme, revealed) if scheme.chain else (None, None, {})
@@ -169,10 +169,9 @@ class _Audit:
             self.notes.append(
                 f"{scheme.id}: {counted(payouts.overpaid, 'bet')} paid more than its rule gives."
             )
-        self.settled += payouts.settled
         tally = np.bincount(self.agreement[rows], minlength=len(Agreement)).tolist()
         outcomes = Counts(tally[Agreement.MATCHES], sum(tally[it] for it in _DIFFERENT))
-        paid = Counts(sum(map(len, payouts.settled)) - len(payouts.short), len(payouts.short))
+        paid = Counts(payouts.checked - len(payouts.short), len(payouts.short))
         stated = int((history.payouts.places[rows] != ABSENT).sum())
         return SchemeResult(
             scheme, _out_of(len(rows), [outcomes]), _out_of(stated, [paid]), anchored, links
@@ -227,6 +226,7 @@ class _Audit:
             self.history, scheme, rows, differs, self.call.max_steps, self.catalogue, self.progress
         )
         self.groups += result.groups
+        self.notes += result.notes
         return result.anchored, result.links, result.doubts
 
     def _explain_mismatches(self, scheme: Scheme, rows: Array, doubts: dict[str, Array]) -> None:

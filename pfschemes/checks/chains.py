@@ -20,6 +20,7 @@ class ChainResult(NamedTuple):
     groups: list[FindingGroup]
     # Reasons why some rows' differing outcomes prove nothing.
     doubts: dict[str, Array]
+    notes: list[str]
 
 
 def check_chain(
@@ -33,7 +34,7 @@ def check_chain(
 ) -> ChainResult:
     """`differs` marks those of the rows whose outcomes did not match."""
     if not len(rows):
-        return ChainResult(0, 0, [], {})
+        return ChainResult(0, 0, [], {}, [])
     setups = history.setups.take(rows).tolist()
     check = check_rounds(
         scheme,
@@ -74,4 +75,5 @@ def check_chain(
             "these rounds are on no known chain, so the site may have a new salt": rows[adrift],
             **doubts,
         }
-    return ChainResult(int(check.anchored.sum()), check.links, groups, doubts)
+    doubts["the game's hash is cut short or is not hex"] = rows[check.malformed]
+    return ChainResult(int(check.anchored.sum()), check.links, groups, doubts, check.notes)

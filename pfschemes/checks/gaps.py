@@ -53,7 +53,7 @@ def find_gaps(history: History, slots: Slots, timeline: Timeline) -> Gaps:
     before, pair = before[inside], pair[inside]
     inner = Gaps(pair, nonces[before] + 1, nonces[before + 1], slots.order[before])
     leading = _leading(history, slots, timeline, nonces, counts)
-    gaps = Gaps(*map(np.concatenate, zip(leading, inner, strict=True)))
+    gaps = Gaps(*(np.concatenate(it, dtype=np.int64) for it in zip(leading, inner, strict=True)))
     gaps = _less_other_client_seeds(gaps, slots, timeline, nonces)
     return gaps.take(np.lexsort((gaps.start, gaps.pair)))
 
@@ -137,7 +137,7 @@ def _described(history: History, scheme: Scheme, gaps: Gaps, matched: Array) -> 
     missing = few._replace(stop=np.minimum(few.stop, few.start + _OUTCOMES_SHOWN)).as_bets(history)
     rows = np.arange(min(len(missing), _OUTCOMES_SHOWN) if matched[gaps.row[0]] else 0)
     outcomes = zip(missing.nonces[rows].tolist(), outcomes_of(missing, scheme, rows), strict=True)
-    more = ", ..." * (len(ranges) > _RANGES_SHOWN)
+    more = " and more" * (len(ranges) > _RANGES_SHOWN)
     return {
         "message": f"this seed pair lacks {counted(count, 'nonce')}: {', '.join(words)}{more}.",
         "nonce": ranges[0][0],

@@ -147,7 +147,12 @@ def _worded(test: LuckTest) -> str:
     if not 0 < test.detectable_wins < room:
         return f"{fact}. So few could not have shown any bias."
     blind = f"Up to about {test.detectable_wins:,.0f} {change} wins could have gone unnoticed."
-    return f"{fact}: within chance. {blind}"
+    reading = (
+        "within chance"
+        if test.p_value > 0.01
+        else f"rare, but the alarm is at {test.threshold:.1g}"
+    )
+    return f"{fact}: {reading}. {blind}"
 
 
 def win_distribution(chances: Counter[float]) -> tuple[int, Array]:

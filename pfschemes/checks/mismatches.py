@@ -21,6 +21,7 @@ from pfschemes.schemes.explanation import show_outcome
 from pfschemes.schemes.scheme import Scheme
 
 _DOCUMENTED = "the scheme is known from a description alone"
+_RESTS_ON = {"operator": "the published calculator or example", "peer": "a third party's test"}
 _COMMITMENT_FIXES = [*SEED_FIXES, Fix("commitment", "hex"), Fix("commitment", "text")]
 
 
@@ -81,6 +82,8 @@ class Mismatches:
             )
         ending = f", but {doubt}." if doubt else "."
         summary = f"{len(rows):,} of {counted(bets, 'result')} did not match the seeds{ending}"
+        if not diagnosis and not doubt and scheme.evidence in _RESTS_ON:
+            summary += f" The scheme rests on {_RESTS_ON[scheme.evidence]}, not on real bets."
         if not diagnosis and len(rows) == bets:
             summary += " When nothing matches, first make sure of the scheme and the seeds."
 

@@ -12,7 +12,7 @@ from pfschemes.checks.recompute import Recomputed
 from pfschemes.checks.settling import Placed, placed_bets, terms_at
 from pfschemes.columns import Array
 from pfschemes.formula import ratios
-from pfschemes.formula.values import python_values, take_rows
+from pfschemes.formula.values import Ratio, python_values, take_rows
 from pfschemes.histories.history import History
 from pfschemes.schemes.betting import BetRule
 from pfschemes.schemes.claims import holds
@@ -33,14 +33,27 @@ class Short(NamedTuple):
     assumed: bool
     doubted: bool
     is_profit: bool
+    # True if, under a higher edge than the assumed one, the bet would have lost.
+    narrow_win: bool
+
+
+def _narrow_wins(rule: BetRule, bets: Placed) -> Array:
+    """The bets that would lose at the highest value allowed for an edge that we only assumed."""
+    guessed = {name: it.maximum for name, it in rule.params.items() if it.assumed and it.maximum}
+    highest = {name: guessed[name] for name in rule.wins.names & guessed.keys() - bets.stated}
+    if not highest:
+        return np.zeros(len(bets.done.rows), bool)
+    return ~rule.settle(bets.done.outcomes, {**bets.terms, **highest}).wins
 
 
 class Payouts:
     """Checks the payouts of one scheme, batch by batch, then weighs the short ones together."""
 
-    def __init__(self, history: History, scheme: Scheme, rows: Array) -> None:
+    def __init__(self, history: History, scheme: Scheme, rows: Array, settled: Array) -> None:
+        """Marks in `settled` each row whose payout the bet rule covers."""
         self.history, self.scheme = history, scheme
-        self.settled: list[Array] = []
+        self.settled = settled
+        self.checked = 0
         self.short: dict[int, Short] = {}
         self.overpaid = 0
         self._wins_paid_in_full = self._wins_that_confirm = 0
@@ -65,7 +78,8 @@ class Payouts:
         # A rule that names no amount covers only the wins that were paid nothing.
         unpaid = settlement.wins & (paid == 0) & (history.stakes.values[rows] > 0)
         covered = ~settlement.troubles.mask & (rule.pays | unpaid)
-        self.settled.append(rows[covered].astype(np.int32))
+        self.settled[rows] = covered
+        self.checked += int(covered.sum())
         unit = (10.0 ** -self._places.astype(int))[history.currencies.codes[rows]]
         # Doubles only pick out the rows that may be short; fractions decide.
         differs = covered & (abs(due - paid) > np.maximum(due * 0.9e-6, unit * 0.9))
@@ -88,6 +102,7 @@ class Payouts:
             amounts = {
                 "due": ratios.of_all(dues),
                 "paid": history.payouts.ratios(rows),
+                "unit": Ratio(1, 10 ** self._places[history.currencies.codes[rows]].astype(object)),
                 "stake": history.stakes.ratios(rows),
             }
             outcome = take_rows(bets.done.outcomes.value, places)
@@ -98,7 +113,10 @@ class Payouts:
                 "outcome": outcome,
             }
             doubted = holds(rule.doubt.when, names, len(rows))
-        for row, due, in_doubt in zip(rows.tolist(), dues, doubted.tolist(), strict=True):
+        narrow = _narrow_wins(rule, bets)[places].tolist()
+        for row, due, in_doubt, is_narrow in zip(
+            rows.tolist(), dues, doubted.tolist(), narrow, strict=True
+        ):
             paid, decimals = (
                 history.payouts.exact(row),
                 int(self._places[history.currencies.codes[row]]),
@@ -109,7 +127,7 @@ class Payouts:
                     unit, due / 10**4
                 )
                 cut = EXACT.scaleb(due // unit, -decimals)
-                self.short[row] = Short(cut, paid, assumed, in_doubt, is_profit)
+                self.short[row] = Short(cut, paid, assumed, in_doubt, is_profit, is_narrow)
 
     def findings(self) -> Iterator[tuple[FindingGroup, dict[str, Decimal]]]:
         """Each group of short payouts, with its shortfall by currency if it is a failure."""
@@ -144,7 +162,7 @@ class Payouts:
         cut_short = f"{short.due:f}".startswith(f"{short.paid:f}".removesuffix(".0"))
         if self.history.unfinished.get(row) == "payout" and cut_short:
             return "the file stops in that very cell, so it may be cut short"
-        if not short.paid:
+        if not short.paid and not short.narrow_win:
             return ""
         if profits:
             return "each is short by just its stake, so the column may hold profit, not payout"

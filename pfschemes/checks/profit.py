@@ -31,7 +31,7 @@ class ProfitCurve(NamedTuple):
 def profit_curves(report: Report) -> Iterator[ProfitCurve]:
     """A curve for each of the main currencies, over the bets whose payouts were checked."""
     history = report.history
-    rows = np.sort(report.settled)
+    rows = np.flatnonzero(report.settled)
     mean, variance = _multiplier_moments(history, rows)
     rows = rows[np.isfinite(mean[rows])]
     by_currency = sorted(groups(history.currencies.codes[rows]), key=lambda it: -len(it[1]))

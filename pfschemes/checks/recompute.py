@@ -116,7 +116,7 @@ def _batch(
     }
     varying = {name: params.map(itemgetter(name)) for name in first.keys() - shared.keys()}
     salt = scheme.defaults.get("client_seed", "")
-    nonces = history.nonces[rows]
+    nonces = history.nonces[rows].astype(np.int64)
     batch = Batch(
         len(rows),
         setups.map(lambda setup: setup.server_seed),

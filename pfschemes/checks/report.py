@@ -79,7 +79,7 @@ class Report:
     notes: Sequence[str]
     # The range of nonces of each seed pair.
     seed_pairs: Callable[[], Iterator[dict[str, Any]]]
-    # The rows whose payouts a rule covered.
+    # True for each row whose payout a bet rule covered.
     settled: Array
 
     def __repr__(self) -> str:

@@ -177,7 +177,7 @@ def _findings(history: History, rows: Array, others: Array, named: bool) -> Iter
     def describe(row: int) -> dict[str, Any]:
         other = other_of[row]
         place = f"{history.files[other]}:{history.lines[other]}"
-        text = f"nonce {history.nonces[row]} is also that of {place}, on the same seeds"
+        text = f"the same seeds and nonce as {place}"
         if not named:
             text += "; without different bet ids and times, it may be one bet listed twice"
         elif doubt := history.setups[row].doubt:

@@ -6,15 +6,17 @@ from itertools import groupby
 from typing import Any
 
 from pfschemes.checks.findings import FAILED, FindingGroup
-from pfschemes.checks.report import Report, Verdict
+from pfschemes.checks.report import Counts, Report, Verdict
 from pfschemes.cli.output import echo, echo_table, printable
 from pfschemes.histories.history import History
 from pfschemes.reports.audit_wording import HEADINGS, NOT_PROVED, headline, tallies
+from pfschemes.schemes.facts import GRADES
 
 _COLOURS = {Verdict.VERIFIED: "green", Verdict.FAILED: "red", Verdict.INCOMPLETE: "yellow"}
 _EXAMPLES = 3
-_GROUPS_OF_A_KIND = 4
+_GROUPS_OF_A_KIND = 3
 _MOST_NOTES = 8
+_MOST_GAMES = 12
 
 
 def print_summary(report: Report) -> None:
@@ -47,14 +49,17 @@ def print_summary(report: Report) -> None:
 
 
 def _print_schemes(report: Report) -> None:
-    rows: list[list[object]] = [
-        ["site", "game", "evidence", "bets", "matched", "mismatched", "not checked"]
-    ]
-    for result in report.schemes:
-        scheme, counts = result.scheme, (sum(result.outcomes), *result.outcomes)
-        rows.append(
-            [scheme.site, scheme.definition.name, scheme.evidence, *(f"{it:,}" for it in counts)]
-        )
+    """A line for each game or, if that would fill the screen, for each site."""
+    crowded = len(report.schemes) > _MOST_GAMES
+    rows = [["site", "game", "evidence", "bets", "matched", "mismatched", "not checked"]]
+    for _, alike in groupby(
+        report.schemes, key=lambda it: it.scheme.site if crowded else it.scheme.id
+    ):
+        schemes, counts = zip(*((it.scheme, it.outcomes) for it in alike), strict=True)
+        game = schemes[0].definition.name if len(schemes) == 1 else f"{len(schemes)} games"
+        grades = ", ".join(grade for grade in GRADES if any(it.evidence == grade for it in schemes))
+        total = Counts.total(counts)
+        rows.append([schemes[0].site, game, grades, *(f"{it:,}" for it in (sum(total), *total))])
     echo_table(rows, indent=2, right=(3, 4, 5, 6))
 
 
@@ -82,7 +87,8 @@ def _print_kind(history: History, groups: list[FindingGroup]) -> None:
             # On one line, so that it can be copied.
             echo(f"    To check it that way: {group.command}")
     if rest := groups[_GROUPS_OF_A_KIND:]:
-        schemes = ", ".join(dict.fromkeys(filter(None, (group.scheme for group in rest))))
+        names = list(dict.fromkeys(group.scheme or "no scheme" for group in rest))
+        schemes = ", ".join(names[:_EXAMPLES]) + " and others" * (len(names) > _EXAMPLES)
         count = sum(len(group.rows) for group in rest)
         _paragraph(
             f"{rest[0].kind}: {count:,} more, which --json and --report list ({schemes})",

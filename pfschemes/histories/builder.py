@@ -18,6 +18,11 @@ from pfschemes.schemes.claims import Claim, claim_number
 NO_SCHEME = "it names no scheme; give one with --scheme (see: pfschemes list)"
 
 
+def _narrowed(nonces: Array) -> Array:
+    """Half the memory, with room left for a correction."""
+    return nonces.astype(np.int32) if nonces.flags.writeable and nonces.max() < 2**30 else nonces
+
+
 class HistoryBuilder:
     def __init__(self, given: Given, schemes: Schemes, needs_scheme: bool) -> None:
         self.given, self.schemes, self.needs_scheme = given, schemes, needs_scheme
@@ -28,7 +33,7 @@ class HistoryBuilder:
         self._files, self._currencies = GrowingCoded[str](), GrowingCoded[str]()
         self._problems = GrowingCoded[str]()
         self._setups, self._terms = GrowingCoded[Setup](), GrowingCoded[Terms]()
-        self._claims = GrowingCoded[tuple[Claim, str | None]]()
+        self._claims = GrowingCoded[Claim]()
         self._lines = GrowingArray(np.int32)
         self._nonces, self._games = GrowingArray(np.int64, ABSENT), GrowingArray(np.int64, ABSENT)
         self._times, self._targets = (
@@ -84,7 +89,7 @@ class HistoryBuilder:
         self._files.add(Coded.repeat(name, count))
         self._lines.add(count, block.lines[keep])
         self._setups.add(setups.take(keep).compact())
-        self._claims.add(claims.take(keep).map(lambda claim: (claim, rows.mark)))
+        self._claims.add(claims.take(keep), tag=rows.mark)
         self._terms.add(terms.take(keep))
         self._currencies.add(rows.text("currency").take(keep).map(lambda it: it.strip().lower()))
         self._problems.add(rows.problems.take(keep).compact())
@@ -113,11 +118,11 @@ class HistoryBuilder:
             files=self._files.done(),
             lines=self._lines.done(),
             setups=self._setups.done(),
-            nonces=self._nonces.done(),
+            nonces=_narrowed(self._nonces.done()),
             games=self._games.done(),
             times=self._times.done(),
-            claims=claims.map(lambda pair: pair[0]),
-            claim_numbers=np.array([claim_number(*pair) for pair in claims.values]),
+            claims=claims,
+            claim_numbers=np.array(list(map(claim_number, claims.values, self._claims.tags))),
             terms=self._terms.done(),
             targets=self._targets.done(),
             currencies=self._currencies.done(),

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
@@ -45,6 +46,22 @@ def find_layout(source: Source, chosen: Mapping[str, str]) -> Layout | None:
 
 
 def delimited_blocks(source: Source, layout: Layout, chosen: Mapping[str, str]) -> Iterator[Block]:
+    blocks = _blocks(source, layout, chosen)
+    return _read_ahead(blocks) if source.size > _CHUNK else blocks
+
+
+def _read_ahead(blocks: Iterator[Block]) -> Iterator[Block]:
+    """Parse the next block on another core while the caller works on this one."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as reader:
+        coming = deque(reader.submit(next, blocks, None) for _ in range(2))
+        while (block := coming.popleft().result()) is not None:
+            coming.append(reader.submit(next, blocks, None))
+            yield block
+
+
+def _blocks(source: Source, layout: Layout, chosen: Mapping[str, str]) -> Iterator[Block]:
     places = match_columns(layout.headers, chosen)
     mark = "," if layout.separator == ";" else None
     with source.open_text() as file:

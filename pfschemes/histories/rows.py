@@ -1,5 +1,6 @@
 """Turns one block of text into typed columns, and says what is wrong with each row that fails."""
 
+import operator
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -158,8 +159,12 @@ class Rows:
                 self.refuse(_about(cells, bad, "the nonce {} is not a whole number from 0 up"))
             uses_nonce &= nonces < 0
         self.refuse_where(uses_nonce, self._missing("nonce"))
-        absent = self._missing("outcome")
-        self.refuse(claims.map(lambda claim: "" if claim and str(claim).strip() else absent))
+        self.refuse_where(claims.array(operator.not_, bool), self._missing("outcome"))
+        header = (
+            self.block.headers[self.block.places.get("outcome", 0)] if self.block.places else ""
+        )
+        if header in claims.values:
+            self.refuse_where(claims.codes == claims.values.index(header), "a header, not a bet")
 
     def _needs(self, setup: Setup, name: str) -> bool:
         scheme = self.schemes.known.get(setup.scheme)

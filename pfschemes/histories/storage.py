@@ -1,6 +1,7 @@
 """Columns that grow block by block, without a second copy when they are done."""
 
 from collections.abc import Hashable
+from itertools import count, filterfalse
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -38,19 +39,25 @@ class GrowingArray:
 
 
 class GrowingCoded(Generic[H]):
+    """Equal values share a code, unless they were added under different tags."""
+
     def __init__(self) -> None:
-        self._places: dict[H, int] = {}
+        self.tags: list[Any] = []
+        self._values: list[H] = []
+        self._places: dict[Any, dict[H, int]] = {}
         self._codes = GrowingArray(np.int32)
 
-    def add(self, column: Coded[H]) -> None:
-        places = self._places
-        table = np.array(
-            [places.setdefault(value, len(places)) for value in column.values], np.int32
-        )
+    def add(self, column: Coded[H], tag: Any = None) -> None:
+        places = self._places.setdefault(tag, {})
+        fresh = dict.fromkeys(filterfalse(places.__contains__, column.values))
+        places.update(zip(fresh, count(len(self._values))))
+        self._values += fresh
+        self.tags += [tag] * len(fresh)
+        table = np.fromiter(map(places.__getitem__, column.values), np.int32, len(column.values))
         self._codes.add(len(column), table[column.codes] if table.any() else None)
 
     def done(self) -> Coded[H]:
-        return Coded(list(self._places), self._codes.done())
+        return Coded(self._values, self._codes.done())
 
 
 class GrowingAmounts:

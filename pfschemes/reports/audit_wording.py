@@ -24,7 +24,7 @@ def headline(report: Report) -> str:
         text = f"{score}, on seeds that the site had committed to."
     elif failures and all(group.diagnosis for group in failures):
         text = (
-            "The records do not match as given, but an innocent explanation fits. "
+            "The records do not match as given, but an innocent explanation may fit. "
             "Try it before accusing anyone."
         )
     elif failures:

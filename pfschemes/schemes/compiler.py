@@ -277,7 +277,7 @@ class Compiler:
         paid_by = [*names, "multiplier"] if "multiplier" in keys else names
         payout = self._formula(("bet", "payout"), keys.get("payout"), paid_by)
         requires = self._requirements(("bet", "requires"), keys, names)
-        doubt = self._doubt(("bet", "doubt"), keys.get("doubt"), [*names, "due", "paid"])
+        doubt = self._doubt(("bet", "doubt"), keys.get("doubt"), [*names, "due", "paid", "unit"])
         used = {name for it in (wins, multiplier, payout, *requires) if it for name in it.names}
         params = {it.name: it for it in (TARGET, CONDITION) if it.name in used - settings.keys()}
         params.update(self._parameters(("bet", "params"), own))

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 import pfschemes
-from histories import bets, kinds, with_money, without, write_csv
+from histories import bets, kinds, wins, with_money, without, write_csv
 from pfschemes import InputError, Source, Verdict, verify
 from pfschemes.histories import delimited
 
@@ -169,7 +169,7 @@ def test_a_multiplier_column_may_not_be_the_result():
 
 @pytest.mark.parametrize("field", ["outcome", "payout"])
 def test_a_last_cell_cut_short_accuses_nobody(tmp_path, field):
-    rows = with_money(bets(range(12)), targets=["98.7"])
+    rows = wins(with_money(bets(range(12)), targets=["98.7"]))[:5]
     rows = [{**without([row], field)[0], field: row[field]} for row in rows]
     text = write_csv(tmp_path / "bets.csv", rows).read_text().rstrip()
     cut = text[: -1 if field == "outcome" else -3].encode()

@@ -65,7 +65,8 @@ def test_commitments():
 
 def test_a_guessed_commitment_rule_cannot_fail(tmp_path):
     (path := tmp_path / "mine.yaml").write_text(
-        'message: "{client_seed}:{nonce}:0"\ndigest: {algorithm: hmac-sha512, key: "{server_seed}"}\n'
+        'message: "{client_seed}:{nonce}:0"\n'
+        'digest: {algorithm: hmac-sha512, key: "{server_seed}"}\n'
         "outcome: floor(fraction() * 10001) / 100\n"
     )
     rows = without(bets(range(5)), "scheme")

@@ -87,7 +87,8 @@ def dicebot(tmp_path):
     with closing(sqlite3.connect(path := tmp_path / "Dice Bot?.db")) as database, database:
         database.execute("CREATE TABLE seed (hash, server)")
         database.execute(
-            "CREATE TABLE bet (betid, date, stake, profit, chance, high, lucky, hash, nonce, uid, Client, site)"
+            "CREATE TABLE bet (betid, date, stake, profit, chance, high, "
+            "lucky, hash, nonce, uid, Client, site)"
         )
         for site, roll in rolls.items():
             database.execute("INSERT INTO seed VALUES (?, ?)", (sha256(f"{site}!"), f"{site}!"))
