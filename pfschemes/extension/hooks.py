@@ -57,7 +57,7 @@ def pfschemes_schemes(register: Register) -> None:
 
 @_hookspec
 def pfschemes_readers(register: Register) -> None:
-    """History readers, `function(source) -> History | None`, which know a layout by content."""
+    """History readers, `function(source) -> Records | None`, which know a layout by content."""
 
 
 @_hookspec

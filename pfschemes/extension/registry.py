@@ -29,15 +29,7 @@ KINDS = tuple(name.removeprefix(_PREFIX) for name in vars(hooks) if name.startsw
 
 # What a plugin may raise on purpose. Anything else is a crash.
 _DELIBERATE = (DefinitionError, InputError, MissingExtraError, PluginError, UndefinedOutcomeError)
-_FUNCTION_KINDS = (
-    "commitments",
-    "messages",
-    "digests",
-    "mappings",
-    "filters",
-    "readers",
-    "batch_digests",
-)
+_DATA_KINDS = ("scheme_folders", "schemes", "commands", "search_spaces")
 
 T = TypeVar("T")
 
@@ -193,7 +185,8 @@ def _check_thing(kind: str, name: str, thing: Any) -> None:
         raise PluginError(f"{shown(thing, 200)} is not a folder")
     if kind == "schemes" and not isinstance(thing, Mapping):
         raise PluginError(f"{shown(name)} is not a dict of a scheme's keys")
-    if kind in _FUNCTION_KINDS and not callable(thing):
+    # A built-in formula function is a record, whose `call` is the function.
+    if kind not in _DATA_KINDS and not callable(getattr(thing, "call", thing)):
         raise PluginError(f"{shown(name)} is not a function")
 
 

@@ -14,7 +14,6 @@ from pfschemes.formula.values import Joined, Value, is_wide, magnitude
 # A pass in which Python itself visits each row.
 ROW_BY_ROW = 8
 OUTCOME_ITEM = 8
-REJECTION = 32
 ROUNDING = 100
 SIGNIFICANT_DIGITS = 1_000
 # A column costs this many times what one shared value does.
@@ -29,6 +28,12 @@ def wide(bits: int, column: bool, times: int = 1) -> int:
 
 def read(bits: int) -> int:
     return 4 if bits < 64 else 2 * ROW_BY_ROW + bits // 16
+
+
+def rejection(bits: int, below: Value) -> int:
+    """A read that may be repeated, at the number of times that it can be expected to be."""
+    repeats = (1 << bits) // below - 1 if isinstance(below, int) and below > 0 else 0
+    return ROW_BY_ROW * (4 + min(max(repeats, 0), limits.REREADS))
 
 
 def visit(value: Value) -> int:

@@ -9,6 +9,8 @@ TEXT_LENGTH = 10_000
 # An operation is about one pass over a column of small numbers; `costs` weighs dearer work.
 OPERATIONS = 50_000
 REREADS = 1_000
+# A wider reread counts once for each this many bits.
+REREAD_BITS = 32
 # A rejection that accepts under one value in this many is not even tried.
 HOPELESS_ODDS = 4_096
 DIGESTS = 2_048

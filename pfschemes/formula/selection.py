@@ -1,6 +1,7 @@
 """Choosing, row by row, among the items of a list or the entries of a table."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -80,12 +81,10 @@ def select(run: Run, test: Array, chosen: Value, other: Value) -> Value:
 def chooser(run: Run, items: list[Value]) -> Chooser:
     """A function from a column of valid indexes to the items there."""
     kinds = set(map(type, items))
-    if kinds == {float} or (kinds == {int} and max(max(items), -min(items)) < integers.INT64):
-        run.spend(2 + len(items) // 32)
-        return np.array(items).__getitem__
-    if str in kinds and kinds <= {str, int, float, bool}:
-        run.spend(2 + len(items) // 32)
-        return lambda index: Coded(items, index)
+    if kinds <= {str, int, float, bool}:
+        # Gathering from constants is one step, however long they are.
+        run.spend(2 + len(items) // 16)
+        return partial(Coded, items) if str in kinds else _table(items, kinds).__getitem__
     run.spend(2 + len(items) // 2)
     if kinds & {list, dict}:
         return _nested_chooser(run, items)
@@ -94,10 +93,19 @@ def chooser(run: Run, items: list[Value]) -> Chooser:
         tops = chooser(run, [item.numerator for item in fractions])
         bottoms = chooser(run, [item.denominator for item in fractions])
         return lambda index: Ratio(tops(index), bottoms(index))
-    if kinds <= {int, float, bool}:
-        return np.array(_alike(items)).__getitem__
     matrix, restore = stack(run, items)
     return lambda index: restore(matrix[index, np.arange(run.rows)])
+
+
+def _table(numbers: list[Value], kinds: set[type]) -> Array:
+    """Constants as an array of one type: doubles if any is one, else integers that hold them."""
+    if kinds == {bool}:
+        return np.array(numbers)
+    if max(max(numbers), -min(numbers)) < integers.INT64:
+        return np.array(numbers, np.float64 if float in kinds else np.int64)
+    if float in kinds:
+        return np.array(list(map(double, numbers)))
+    return np.array(list(map(int, numbers)), object)
 
 
 def _nested_chooser(run: Run, items: list[Value]) -> Chooser:

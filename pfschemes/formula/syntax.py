@@ -22,6 +22,7 @@ _OPERATORS = (
     *(ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.In, ast.NotIn),
 )
 _MOST_FAULTS = 5
+_LONGEST_HINTED = 20
 _signature = lru_cache(256)(inspect.signature)
 _ADVICE = {
     ast.BitXor: "for a power, write **",
@@ -162,9 +163,10 @@ class _Checker:
         if name in self.names:
             self.used.add(name)
         else:
-            self.faults.append(
-                f"unknown name {shown(name)}{suggestion(name, [*self.names, *local])}"
-            )
+            # Finding near names is slow, and most so for long ones.
+            hinted = len(self.faults) < 2 and len(name) <= _LONGEST_HINTED
+            hint = suggestion(name, [*self.names, *local]) if hinted else ""
+            self.faults.append(f"unknown name {shown(name)}{hint}")
 
     def _loop_names(self, loop: ast.comprehension) -> set[str]:
         if loop.ifs or loop.is_async or not isinstance(loop.target, ast.Name):

@@ -14,6 +14,7 @@ _RULES = (
     rules.missing_vectors,
     rules.assumed_commitment,
     rules.unused_names,
+    rules.unused_cursor,
     rules.joined_fields,
     rules.commitment_is_key,
     effects.idle_inputs,

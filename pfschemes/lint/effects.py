@@ -75,8 +75,7 @@ def _varied(sample: Batch, names: list[str], tries: int) -> Batch:
         return [turn * (name == varied) for varied in names for turn in range(tries)]
 
     def seeds(name: str, seed: str) -> Coded[str]:
-        # Digits suit a seed of any alphabet, and the length stays.
-        return Coded.of(f"{seed[:-2]}{turn:02}" if turn else seed for turn in turns(name))
+        return Coded.of(turns(name)).map(lambda turn: _another(seed, turn) if turn else seed)
 
     return replace(
         sample,
@@ -85,3 +84,10 @@ def _varied(sample: Batch, names: list[str], tries: int) -> Batch:
         client_seed=seeds("client_seed", str(sample.client_seed or _SAMPLE_SEED)),
         nonce=np.array(turns("nonce")) + 1,
     )
+
+
+def _another(seed: str, turn: int) -> str:
+    """A seed of the same length and punctuation, in hex digits, which any scheme accepts."""
+    digits = hashlib.shake_128(bytes([turn])).hexdigest(len(seed))
+    other = "".join(new if old.isalnum() else old for old, new in zip(seed, digits, strict=False))
+    return other if other != seed else seed + digits[:2]

@@ -48,6 +48,13 @@ def unused_names(scheme: Scheme) -> Iterator[Problem]:
             yield Problem.at(scheme, key, "warning", "unused", "is never used")
 
 
+def unused_cursor(scheme: Scheme) -> Iterator[Problem]:
+    if "cursor" in scheme.definition.keys and "cursor" not in scheme.calculation.digest.names:
+        message = "is never used, since neither the message nor the key has {cursor}"
+        if scheme.definition.is_own(("cursor",)):
+            yield Problem.at(scheme, ("cursor",), "warning", "unused", message)
+
+
 def _used_names(scheme: Scheme) -> set[object]:
     calculation = scheme.calculation
     used: set[object] = {calculation.cursor.start, scheme.nonces.part}

@@ -99,7 +99,7 @@ def _payout_faults(
     unit = Fraction(1, 10 ** max(_FEWEST_PLACES, -int(paid.as_tuple().exponent)))
     difference = abs(Fraction(paid) - due)
     near = difference < unit or difference <= due * _PAYOUT_TOLERANCE
-    if not near or (paid and not due):
+    if not near or bool(paid) != bool(due):
         gives = f"{settlement.payouts()[0]:.12g}" if settlement.wins[0] else "0, for a loss"
         yield "payout", f"expected a payout of {vector.payout}, but the bet rule gives {gives}"
 

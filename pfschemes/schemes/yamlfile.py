@@ -22,6 +22,7 @@ MAX_VALUES = 50_000
 MAX_SETTINGS = 8_000
 MAX_KEY_LENGTH = 200
 
+_TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH}"
 _MOST_FAULTS = 20
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,300}")
@@ -52,7 +53,10 @@ def read_yaml(path: Path) -> tuple[dict[str, Any], dict[Key, str], list[str]]:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         advice = 'quote a value that starts with { [ or a quotation mark, or that holds ": "'
-        raise SchemeError([f"{path}:{line}: not valid YAML: {error.problem}; {advice}"]) from None
+        fault = f"not valid YAML: {error.problem}; {advice}"
+        if "nesting" in str(error.problem):
+            fault = _TOO_DEEP
+        raise SchemeError([f"{path}:{line}: {fault}"]) from None
     except yaml.YAMLError:
         raise SchemeError([f"{path}: not YAML text in UTF-8 or UTF-16"]) from None
 
@@ -91,7 +95,7 @@ class _Reader:
         if isinstance(event, yaml.ScalarEvent):
             return _scalar(event, key)
         if len(key) >= MAX_DEPTH:
-            raise self._refusal(event, f"nested deeper than the limit of {MAX_DEPTH}")
+            raise self._refusal(event, _TOO_DEEP)
         return self._mapping(key) if isinstance(event, yaml.MappingStartEvent) else self._list(key)
 
     def _list(self, key: Key) -> list[Any]:

@@ -37,7 +37,7 @@ def bits(
         raise DefinitionError('bits() takes "at" or "below", not both')
     if otherwise is not None and below is None:
         raise DefinitionError('bits() takes "otherwise" only with "below"')
-    run.spend(costs.read(width) + (0 if below is None else costs.REJECTION))
+    run.spend(costs.read(width))
     start = stream.position if at is None else arithmetic.whole(at, '"at"')
     values, ended = _read(run, source, width, start)
     if at is None:
@@ -76,6 +76,8 @@ def _reject(
 ) -> tuple[Array, Array | bool]:
     """Read again, in the rejected rows alone, until each has a value or its stream ends."""
     stream = source.stream
+    weight = -(-width // limits.REREAD_BITS)
+    run.spend(costs.rejection(width, limit))
     rejected = ~arithmetic.compare(run, operator.lt, values, limit)
     source.note(stream.position - width, width, values, bool(rejected[0]))
     if not rejected.any():
@@ -85,7 +87,7 @@ def _reject(
     rereads = run.rereads = np.broadcast_to(run.rereads, run.rows).copy()
     if source.endless and not source.per_choice:
         # Nothing but the limit would stop these rows, and they may as well not start.
-        least = (1 << width) // limits.HOPELESS_ODDS or 1
+        least = (weight << width) // limits.HOPELESS_ODDS or 1
         rereads[rejected & arithmetic.compare(run, operator.lt, limit, least)] = limits.REREADS + 1
     rows = np.flatnonzero(rejected & ~ended)
     while len(rows):
@@ -99,7 +101,7 @@ def _reject(
         kept = arithmetic.compare(apart, operator.lt, again, take_rows(limit, rows))
         source.note(position[rows], width, again, not kept[0])
         position[rows] += width
-        rereads[rows] += 1
+        rereads[rows] += weight
         rows = rows[~kept]
     run.undefined(rereads > limits.REREADS, _ENDLESS)
     return values, ended

@@ -1,0 +1,1 @@
+"""`new`: starters for a scheme and for a plugin, each working as it is written."""
