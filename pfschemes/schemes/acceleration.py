@@ -47,9 +47,8 @@ def _ask(
         return result
     sample = np.linspace(0, rows - 1, _ROWS_CHECKED).astype(np.int64)
     expected = digest.many(take_pieces(key, sample), take_pieces(message, sample), len(sample))
-    if np.shape(result) != (rows, expected.shape[1]) or not np.array_equal(
-        result[sample], expected
-    ):
+    form = isinstance(result, np.ndarray) and (result.dtype, result.shape)
+    if form != (expected.dtype, (rows, expected.shape[1])) or (result[sample] != expected).any():
         raise PluginError(f"plugin {shown(offer.plugin.name)} disagrees with hashlib")
     _checked.add(use)
     return result
