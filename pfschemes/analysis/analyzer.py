@@ -1,0 +1,227 @@
+"""Analyses one scheme: counts what can be counted, and simulates the rest."""
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pfschemes.analysis import notes
+from pfschemes.analysis.graph import NotCountableError
+from pfschemes.analysis.model import Model
+from pfschemes.analysis.outline import Outline, outline
+from pfschemes.analysis.results import Analysis, Bar, Return, Test
+from pfschemes.analysis.returns import Pricing
+from pfschemes.analysis.rounds import Dealer, defined
+from pfschemes.analysis.settings import Bets, game_params
+from pfschemes.analysis.simulation import Simulation, Wager
+from pfschemes.analysis.tallies import ReturnTally
+from pfschemes.errors import InputError, shown
+from pfschemes.formula.values import Ratio
+from pfschemes.numerals import read_number
+from pfschemes.progress import Progress, no_progress
+from pfschemes.schemes.catalogue import get_scheme
+from pfschemes.schemes.hashing import HashlibDigest
+from pfschemes.schemes.mappings import FormulaMapping
+from pfschemes.schemes.outcomes import Outcomes
+from pfschemes.schemes.scheme import Params, Scheme
+
+__all__ = ["Analysis", "analyze"]
+
+FALSE_ALARM_RATE = 1e-4
+MOST_ROUNDS = 10**13
+_ROUNDS, _DEAR_ROUNDS = 1_000_000, 100_000
+_PREVIEW, _SHORT_PREVIEW = 4096, 256
+# Bets that are counted too, or that only fill the table, are settled on no more rounds than this.
+_SIDE_ROUNDS = 200_000
+_MOST_LISTED = 100_001
+
+
+def analyze(
+    scheme: Scheme | str | os.PathLike[str],
+    params: Params | None = None,
+    *,
+    rounds: int | None = None,
+    seed: int = 0,
+    false_alarm_rate: float = FALSE_ALARM_RATE,
+    progress: Progress = no_progress,
+) -> Analysis:
+    """The odds, bias and return of a scheme.
+
+    `params` holds the game's settings, the bet's terms, and `stake` to apply the payout rule.
+    `rounds` forces a simulation of that size, whose seeds follow from `seed`. A fair scheme is
+    called biased with a probability of at most `false_alarm_rate`.
+    """
+    if rounds is not None and (type(rounds) is not int or not 0 < rounds <= MOST_ROUNDS):
+        raise InputError(f"rounds: expected a whole number from 1 to {MOST_ROUNDS:,}")
+    if not 1e-9 <= false_alarm_rate <= 0.5:
+        raise InputError("the false-alarm rate must be from 0.000000001 to 0.5")
+    found = scheme if isinstance(scheme, Scheme) else get_scheme(scheme)
+    given = {name: value for name, value in (params or {}).items() if value is not None}
+    stake = None if "stake" in found.params else _read_stake(given.pop("stake", None))
+    job = _Job(found, given, seed, progress)
+    if found.bet and found.bet.pays:
+        job.price(Pricing(found.bet, stake, false_alarm_rate))
+    if count := rounds or job.rounds_needed():
+        job.simulate(count, false_alarm_rate)
+    return job.result(false_alarm_rate)
+
+
+def _read_stake(given: Any) -> Ratio | None:
+    stake = None if given is None else read_number(str(given))
+    if given is not None and (stake is None or stake <= 0):
+        raise InputError(f"stake: expected a number above 0, got {shown(given)}")
+    return Ratio(*stake.as_integer_ratio()) if stake else None
+
+
+class _Job:
+    """One analysis while it is made: first the outcome, then its bets, then the simulation."""
+
+    def __init__(self, scheme: Scheme, given: Params, seed: int, progress: Progress) -> None:
+        self.scheme, self.given, self.progress = scheme, given, progress
+        self.params = game_params(scheme, given)
+        self.dealer = Dealer.of(scheme, seed, self.params)
+        self.by_hashlib = isinstance(scheme.calculation.digest.algorithm.thing, HashlibDigest)
+        self.by_formula = isinstance(scheme.calculation.mapping, FormulaMapping)
+        # A plugin's digest may take milliseconds, and a formula needs little preview.
+        size = _SHORT_PREVIEW if self.by_formula and not self.by_hashlib else _PREVIEW
+        self.preview: Outcomes = defined(self.dealer.preview(self.params, size))
+        if self.preview.is_list and not self.preview.value:
+            raise InputError("the outcome is an empty list, so there is nothing to analyse")
+        self.model = Model(scheme, self.dealer.digest_bytes(self.params))
+        if len(self.preview) < size:
+            self.model.obstacle = "some rounds have no outcome"
+        self.outline: Outline = outline(self.model, self.params, self.preview)
+        self.notes: list[str] = []
+        self.pricing: Pricing | None = None
+        self.bet: Return | None = None
+        self.simulated_bet: Return | None = None
+        self.varied: list[str] = []
+        self.table: list[Return] = []
+        self.uncounted: list[Params] = []
+        self.simulation: Simulation | None = None
+        self.tests: list[Test] = []
+        self.rounds = 0
+
+    def price(self, pricing: Pricing) -> None:
+        """Choose the bets, and count the return of each where that can be done."""
+        bets = Bets(self.dealer, pricing.rule, self.preview, self.outline.span)
+        try:
+            self.params = bets.usual(self.params)
+        except InputError as error:
+            if not self.given.keys().isdisjoint(pricing.rule.params):
+                raise
+            self.notes.append(f"No return is given, for want of a bet: {error}.")
+            return
+        self.pricing = pricing
+        try:
+            self.bet, amounts = pricing.count(self.model, self.params)
+            self.notes += notes.on_approximations("the return", amounts)
+        except NotCountableError as error:
+            self.notes.append(f"The return is simulated, because {error}.")
+        self.varied, table = bets.table(self.params, self.given, vary_game=bool(self.bet))
+        if not self.bet:
+            self.uncounted = table
+            return
+        for done, bet in enumerate(table):
+            self.progress("counting returns", done, len(table))
+            with suppress(NotCountableError):
+                self.table.append(pricing.count(self.model, bet)[0])
+
+    def rounds_needed(self) -> int:
+        known = self.outline.counted and None not in self.outline.evenness
+        if known and not self.preview.is_list and (self.bet or not self.pricing):
+            return 0
+        cheap = self.by_hashlib and self.by_formula and not self.preview.is_list
+        return _ROUNDS if cheap else _DEAR_ROUNDS
+
+    def simulate(self, rounds: int, false_alarm_rate: float) -> None:
+        from pfschemes.analysis.significance import run_tests
+
+        wagers = []
+        if self.pricing:
+            sizes = [_SIDE_ROUNDS if self.bet else rounds, *(_SIDE_ROUNDS for _ in self.uncounted)]
+            for bet, size in zip([self.params, *self.uncounted], sizes, strict=True):
+                wagers.append(Wager(self.pricing, bet, size, ReturnTally()))
+        self.rounds, self.simulation = rounds, Simulation(self.outline, wagers)
+        self.simulation.run(self.dealer, self.params, rounds, self.progress)
+        if self.simulation.undefined < rounds:
+            self.tests = run_tests(self.simulation.series, self.simulation.deal, false_alarm_rate)
+        if self.pricing:
+            first, *others = (self.pricing.estimate(it.tally, it.bet) for it in wagers)
+            self.bet, self.simulated_bet = (self.bet, first) if self.bet else (first, None)
+            self.table += [first if it.params == first.params else it for it in others]
+
+    def result(self, false_alarm_rate: float) -> Analysis:
+        scheme, outline = self.scheme, self.outline
+        used = {**scheme.read_params(self.params), **(self.bet.params if self.bet else {})}
+        matter = scheme.batch_params | (scheme.bet.names if scheme.bet else frozenset())
+        params = {name: value for name, value in used.items() if name in matter}
+        checked = outline.cells.fair is not None or outline.deal is not None
+        of, bars = _histogram(outline, self.simulation, self.preview.is_list)
+
+        def trimmed(bet: Return) -> Return:
+            return replace(
+                bet, params={name: bet.params.get(name, it) for name, it in params.items()}
+            )
+
+        return Analysis(
+            scheme=scheme.id,
+            title=scheme.title,
+            params=params,
+            chosen=tuple(name for name in params if name in self.params.keys() - self.given.keys()),
+            rounds=self.rounds,
+            seed=self.dealer.seed,
+            undefined=self.simulation.undefined if self.simulation else 0,
+            false_alarm_rate=false_alarm_rate,
+            evenness=tuple(filter(None, outline.evenness)),
+            tests=tuple(self.tests),
+            frequencies_checked=checked and (outline.counted is not None or bool(self.tests)),
+            distribution=None if self.preview.is_list else _listed(outline),
+            histogram_of=of,
+            histogram=tuple(bars),
+            bet=self.bet and trimmed(self.bet),
+            simulated_bet=self.simulated_bet and trimmed(self.simulated_bet),
+            advertised_return=scheme.bet.advertised_return if scheme.bet else None,
+            varied=tuple(self.varied),
+            by_setting=tuple(map(trimmed, self.table)),
+            notes=(
+                *notes.on_outcome(outline),
+                *self.notes,
+                *notes.on_pricing(scheme, self.pricing),
+            ),
+        )
+
+
+def _listed(outline: Outline) -> dict[str, list[Any]] | None:
+    if outline.counted is None or len(outline.cells) > _MOST_LISTED:
+        return None
+    values, chances = outline.cells.starts.tolist(), outline.counted.chances.tolist()
+    if outline.cells.are_ranges:
+        return {"from": [None, *values[1:]], "probabilities": chances}
+    return {"values": values, "probabilities": chances}
+
+
+def _histogram(
+    outline: Outline, simulation: Simulation | None, is_list: bool
+) -> tuple[str, list[Bar]]:
+    cells, fair = outline.cells, outline.cells.fair
+    exact = outline.counted.chances if outline.counted else None
+    counts = simulation.series.counts if simulation else None
+    of = "first item" if is_list else "outcome"
+    if simulation and simulation.deal:
+        of, cells, counts = "item", simulation.deal.deal.items, simulation.deal.singles
+        exact, fair = None, np.full(len(cells), 1 / len(cells))
+    simulated = None if counts is None else counts / max(counts.sum(), 1)
+    weights = simulated if exact is None else exact
+    assert weights is not None
+    bars = []
+    for first, last in cells.bars(weights):
+        shares = [
+            None if it is None else float(it[first : last + 1].sum())
+            for it in (exact, simulated, fair)
+        ]
+        if any(shares):
+            bars.append(Bar(cells.label(first, last), *shares))
+    return of, bars

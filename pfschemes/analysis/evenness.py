@@ -1,0 +1,145 @@
+"""Finds the values that a formula means to be equally likely, and measures whether they are.
+
+A draw that is only scaled, shifted, rounded or reduced by a modulus is meant to stay uniform, and
+so is every `randint`. What a formula then makes of it, such as 1 / x or a sum, is the game's design.
+"""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pfschemes.analysis.graph import Draw, Node, Step
+from pfschemes.analysis.reads import Read
+from pfschemes.columns import Array
+from pfschemes.formula.values import is_integer
+
+# The likeliest value may be this many times as likely as the rarest: 1,000 words for each value.
+NEGLIGIBLE_RATIO = 1.001
+# An end value this rare, such as the 100 of floor(word / (2**32 - 1) * 100), moves no odds.
+_STRAY = 1e-7
+_SHIFTS = {"x0 + x1", "x0 - x1", "x0 * x1", "-x0", "+x0", "float(x0)"}
+_SCALINGS = {"x0 / x1"}
+_CUTS = {"x0 // x1", "x0 % x1", "floor(x0)", "floor(x0, x1)", "round(x0)", "round(x0, x1)"}
+_CUTS |= {"round(x0, ties=x1)", "round(x0, x1, ties=x2)"}
+
+
+class Line(NamedTuple):
+    """A draw, and the operations that have kept it even."""
+
+    draw: Draw
+    steps: tuple[Step, ...]
+
+    @property
+    def cuts(self) -> list[Step]:
+        """The steps that make fewer values of more."""
+        return [
+            step
+            for step in self.steps
+            if step.text in _CUTS
+            and not (
+                step.text.startswith(("floor", "round")) and is_integer(step.inputs[0].example)
+            )
+        ]
+
+    @property
+    def shape(self) -> tuple[Any, ...]:
+        """Equal for lines that differ only in which bits they read."""
+        constants = (
+            (step.text, *(None if isinstance(it, Node) else it for it in step.operands))
+            for step in self.steps
+        )
+        return type(self.draw), self.draw.size, self.draw.origin, *constants
+
+    @property
+    def spacing(self) -> float | None:
+        """The gap between the values that should occur, if a first rounding of a read sets it."""
+        if len(self.cuts) != 1 or not isinstance(self.draw, Read):
+            return None
+        cut = self.cuts[0]
+        if cut.text.startswith(("floor(x0, x1", "round(x0, x1")):
+            return float(10.0 ** -cut.operands[1])
+        return 1.0 if is_integer(cut.example) else None
+
+
+def line_to(node: Node) -> Line | None:
+    """How the node comes from a draw, if it is meant to be uniform."""
+    steps: list[Step] = []
+    while isinstance(node, Step):
+        if not _keeps_even(node):
+            return None
+        steps.append(node)
+        node = node.inputs[0]
+    return Line(node, tuple(reversed(steps))) if isinstance(node, Draw) else None
+
+
+def lines_in(nodes: list[Node], results: list[Node]) -> list[Line]:
+    """The longest even lines among these nodes, each shape once."""
+    ends = [
+        it
+        for node in nodes
+        if isinstance(node, Step) and not _keeps_even(node)
+        for it in node.inputs
+    ]
+    lines = filter(None, map(line_to, dict.fromkeys([*results, *ends])))
+    return list({line.shape: line for line in lines}.values())
+
+
+def _keeps_even(step: Step) -> bool:
+    random = [place for place, it in enumerate(step.operands) if isinstance(it, Node)]
+    if step.text in _SHIFTS:
+        return len(random) == 1
+    return random == [0] and step.text in _CUTS | _SCALINGS
+
+
+@dataclass(frozen=True)
+class Evenness:
+    """How uniform some values are. `lowest` and `highest` are in units of a fair share."""
+
+    what: str
+    values: int
+    lowest: float
+    highest: float
+    # The total variation distance from uniform: the most that any bet's chance can be off.
+    distance: float
+    # The values that stand out, being the fewer of the likeliest and the rarest.
+    odd: tuple[float, ...]
+    odd_count: int
+    # How likely those are beside the rest; 0 if they never occur.
+    odd_ratio: float
+
+    @property
+    def biased(self) -> bool:
+        return self.highest > self.lowest * NEGLIGIBLE_RATIO
+
+
+def without_strays(values: Array, chances: Array) -> tuple[Array, Array]:
+    stray = chances < min(_STRAY, 0.001 / len(chances))
+    stray[1:-1] = False
+    return values[~stray], chances[~stray]
+
+
+def measure(what: str, values: Array, chances: Array, intended: int) -> Evenness:
+    """Of rising values, which should have been `intended` in number."""
+    intended = max(intended, len(values))
+    shares = chances * intended
+    missing = intended - len(values)
+    lowest, highest = 0.0 if missing else float(shares.min()), float(shares.max())
+    distance = float(np.abs(shares - 1).sum() + missing) / intended / 2
+    if missing:
+        return Evenness(what, intended, lowest, highest, distance, (), missing, 0.0)
+    if highest - lowest < 1e-14:
+        return Evenness(what, intended, 1.0, 1.0, 0.0, (), 0, 1.0)
+    likely = shares > (lowest + highest) / 2
+    odd = likely if 2 * likely.sum() <= len(likely) else ~likely
+    ratio = float(shares[odd].mean() / shares[~odd].mean())
+    examples = tuple(values[odd][:4].tolist())
+    return Evenness(what, intended, lowest, highest, distance, examples, int(odd.sum()), ratio)
+
+
+def of_modulus(what: str, size: int, modulus: int) -> Evenness:
+    """Of a uniform draw below `size`, reduced by a modulus too large to list its values."""
+    each, extra = divmod(size, modulus)
+    lowest, highest = (words * modulus / size for words in (each, each + bool(extra)))
+    distance = extra * (modulus - extra) / (modulus * size)
+    return Evenness(what, modulus, lowest, highest, distance, (), extra, highest / lowest)

@@ -1,0 +1,145 @@
+"""A bet as a graph: independent draws at the leaves, one operation of the language at each node.
+
+A node computes by running a one-operation formula in the evaluator, so the graph has no
+arithmetic of its own.
+"""
+
+import ast
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from pfschemes.columns import Array
+from pfschemes.formula.evaluator import evaluate
+from pfschemes.formula.functions import BUILT_IN
+from pfschemes.formula.run import Run
+from pfschemes.formula.syntax import Formula, Function
+from pfschemes.formula.values import Value, is_column
+from pfschemes.troubles import Troubles
+
+SELECT = "x1 if x0 else x2"
+
+
+class NotCountableError(Exception):
+    """Exact counting would be unsound or too long. The message says why, for the user."""
+
+
+@dataclass(frozen=True)
+class Operation:
+    """A formula over x0, x1 and so on."""
+
+    formula: Formula
+    exact: bool
+
+    def __call__(self, operands: Iterable[Value], rows: int) -> tuple[Value, Troubles]:
+        run = Run(rows, Troubles(rows), exact=self.exact)
+        names = {f"x{place}": operand for place, operand in enumerate(operands)}
+        return evaluate(self.formula, run, names), run.troubles
+
+
+class Node:
+    """A number or text that depends on the digest. `example` is a column of one possible value."""
+
+    def __init__(self, example: Value, inputs: list["Node"]) -> None:
+        self.example = example
+        self.inputs = inputs
+        sources = {node.only for node in inputs}
+        # The one draw that it depends on, if there is just one.
+        self.only: Draw | None = sources.pop() if len(sources) == 1 else None
+
+
+class Draw(Node):
+    """An integer below `size`, independent of other draws. `mass(a, b)` is P(a <= it < b)."""
+
+    def __init__(self, size: int, mass: Callable[[Array, Array], Array] | None = None) -> None:
+        self.size = size
+        self.dtype = np.int64 if size < 2**62 else object
+        super().__init__(np.array([size // 2], self.dtype), [])
+        self.only = self
+        self.mass = mass or (lambda start, end: ((end - start) / size).astype(float))
+        # A modulus of this same number that is treated as a separate draw.
+        self.residue: Draw | None = None
+        # For such a modulus, the size of the number that it is taken of.
+        self.origin: int | None = None
+
+
+class Step(Node):
+    """An operation's result, or the item at `path` if the result is a list or a table."""
+
+    def __init__(
+        self, operation: Operation, operands: list[Value], path: tuple[Any, ...], example: Value
+    ) -> None:
+        super().__init__(example, list(dict.fromkeys(nodes_in(operands))))
+        self.operation, self.operands, self.path = operation, operands, path
+        self.text = operation.formula.text
+
+    def compute(self, columns: Mapping[Node, Value], rows: int) -> tuple[Value, Array]:
+        """Its column, given those of its inputs, and the rows in which it is defined."""
+        value, troubles = self.operation(substituted(self.operands, columns.__getitem__), rows)
+        for key in self.path:
+            value = value[key]
+        return value, ~troubles.mask
+
+
+def nodes_in(value: Value) -> Iterator[Node]:
+    if isinstance(value, Node):
+        yield value
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            if isinstance(item, Node | list | dict):
+                yield from nodes_in(item)
+
+
+def substituted(value: Value, replacement: Callable[[Node], Value]) -> Value:
+    if isinstance(value, list):
+        return [substituted(item, replacement) for item in value]
+    if isinstance(value, dict):
+        return {key: substituted(item, replacement) for key, item in value.items()}
+    return replacement(value) if isinstance(value, Node) else value
+
+
+def apply(
+    text: str, *operands: Value, exact: bool = False, functions: Mapping[str, Function] = BUILT_IN
+) -> Value:
+    """The formula `text` of these operands: a constant if they all are, and otherwise nodes."""
+    names = frozenset(f"x{place}" for place in range(len(operands)))
+    operation = Operation(Formula(text, _tree(text), names, functions), exact)
+    given = list(operands)
+    example, troubles = operation(substituted(given, lambda node: node.example), 1)
+    if next(nodes_in(given), None) is None:
+        if trouble := troubles.of(0):
+            raise NotCountableError(trouble.message)
+        return example
+
+    def wrapped(part: Value, path: tuple[Any, ...]) -> Value:
+        if isinstance(part, list):
+            return [wrapped(item, (*path, place)) for place, item in enumerate(part)]
+        if isinstance(part, dict):
+            return {key: wrapped(item, (*path, key)) for key, item in part.items()}
+        return Step(operation, given, path, part) if is_column(part) else part
+
+    return wrapped(example, ())
+
+
+@cache
+def _tree(text: str) -> ast.expr:
+    return ast.parse(text, mode="eval").body
+
+
+def ordered(roots: Iterable[Node], known: Collection[Node] = ()) -> list[Node]:
+    """The nodes that the roots need, short of the known ones, each right after its inputs."""
+    result: list[Node] = []
+    seen = set(known)
+    pending = [(root, False) for root in reversed(list(roots))]
+    while pending:
+        node, ready = pending.pop()
+        if ready:
+            result.append(node)
+        elif node not in seen:
+            seen.add(node)
+            pending.append((node, True))
+            pending += [(child, False) for child in reversed(node.inputs)]
+    return result

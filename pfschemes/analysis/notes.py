@@ -1,0 +1,53 @@
+"""What an analysis assumed, approximated or could not do, in words."""
+
+from collections.abc import Iterator
+
+from pfschemes.analysis.model import Distribution
+from pfschemes.analysis.outline import Outline
+from pfschemes.analysis.returns import Pricing
+from pfschemes.schemes.scheme import Scheme
+
+
+def on_outcome(outline: Outline) -> Iterator[str]:
+    if outline.counted or any(outline.evenness):
+        yield "Exact figures take the digest to be uniform, and count its values."
+    if outline.counted:
+        yield from on_approximations("the distribution", outline.counted)
+    if outline.obstacle:
+        yield f"The distribution is simulated, because {outline.obstacle}."
+    if None in outline.evenness:
+        yield "A draw is cut into too many values to count whether each gets its fair share."
+    if outline.deal_presumed:
+        yield "The outcomes look like a deal, so all items and pairs are taken to be meant alike."
+    if outline.cells.fair is None and not outline.deal:
+        yield "The scheme implies no distribution that we can work out, so frequencies are not tested."
+
+
+def on_approximations(figure: str, counted: Distribution) -> Iterator[str]:
+    for reason, bound in counted.approximations.items():
+        yield (
+            f"Counting {figure} leaves out that {reason}, "
+            f"which moves no probability by more than {bound:.1e}."
+        )
+    if counted.relative_error:
+        yield (
+            f"Counting {figure} takes each choice of a draw as uniform, "
+            f"which is right to a share of {counted.relative_error:.1e}."
+        )
+
+
+def on_pricing(scheme: Scheme, pricing: Pricing | None) -> Iterator[str]:
+    if not scheme.bet or not scheme.bet.pays:
+        yield "The scheme has no payout rule, so it has no return."
+    if pricing is None:
+        return
+    rule = pricing.rule
+    if rule.payout and not pricing.by_payout:
+        yield "Returns follow the multiplier. Give a stake to apply the payout rule's rounding too."
+    if pricing.by_payout and not pricing.given_stake:
+        yield f"Returns are those of a stake of {pricing.stake.numerator:,}."
+    for name, parameter in {**rule.settings, **rule.params}.items():
+        if parameter.assumed and name in rule.names:
+            yield f"The default {name} is our assumption and not the site's word."
+    if rule.doubt:
+        yield f"The payout rule is in doubt: {rule.doubt.reason.rstrip('.')}."

@@ -1,0 +1,159 @@
+"""What is known of a game's outcome before simulating it, and so what a simulation should count."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from pfschemes.analysis.cells import Cells, as_array
+from pfschemes.analysis.evenness import Evenness, line_to, without_strays
+from pfschemes.analysis.graph import Node, NotCountableError, ordered
+from pfschemes.analysis.model import Distribution, Model, Trace
+from pfschemes.analysis.samples import Sample
+from pfschemes.analysis.tallies import Deal
+from pfschemes.analysis.tracing import band_of
+from pfschemes.columns import Array
+from pfschemes.formula.values import Value
+from pfschemes.schemes.outcomes import Outcomes
+from pfschemes.schemes.scheme import Params
+
+_MOST_ITEMS = 256
+# An outcome with more values than this in the preview, unless even, is counted in ranges.
+_FEW_VALUES = 150
+
+
+@dataclass
+class Outline:
+    """`cells` are for the outcome, or for the first item of a list."""
+
+    cells: Cells
+    # Roughly each cell's chance.
+    shares: Array
+    # The cells' exact chances; or, in `obstacle`, why these are not known.
+    counted: Distribution | None = None
+    obstacle: str | None = None
+    # None stands for a set of values too large to count.
+    evenness: list[Evenness | None] = field(default_factory=list)
+    span: tuple[float, float] | None = None
+    deal: Deal | None = None
+    # True if only the look of the outcomes says that they are meant to be a fair deal.
+    deal_presumed: bool = False
+
+
+def outline(model: Model, params: Params, preview: Outcomes) -> Outline:
+    columns = preview.value if preview.is_list else [preview.value]
+    sample = as_array(columns[0])
+    result = Outline(*_from_sample(sample, even=False))
+    trace = None
+    try:
+        trace = model.trace(params)
+        result.evenness = list(trace.evenness())
+        if not isinstance(trace.outcome, Sample):
+            _count(result, trace, trace.items[0], sample)
+    except NotCountableError as error:
+        result.obstacle = str(error)
+    if preview.is_list:
+        _plan_deal(result, trace, [as_array(column) for column in columns])
+    return result
+
+
+def _from_sample(sample: Array, even: bool) -> tuple[Cells, Array]:
+    cells = Cells.spanning(sample, even)
+    labels = sample.tolist()
+    if sample.dtype == object:
+        counts = np.array(list(map(Counter(labels).__getitem__, cells.starts)))
+    else:
+        counts = np.bincount(cells.index(sample), minlength=len(cells))
+    return cells, counts / len(sample)
+
+
+def _count(result: Outline, trace: Trace, value: Value, sample: Array) -> None:
+    """Fill in the distribution: by value if that can be done, and else by range."""
+    even = isinstance(value, Node) and line_to(value) is not None
+    counted = None
+    if sample.dtype == object:
+        counted = trace.distribution(value)
+    elif None not in result.evenness if even else len(np.unique(sample)) <= _FEW_VALUES:
+        with suppress(NotCountableError):
+            counted = trace.distribution(value)
+    if counted:
+        result.cells = Cells(counted.values)
+    if even and sample.dtype != object:
+        values = without_strays(counted.values, counted.chances)[0] if counted else np.sort(sample)
+        result.span = (float(values[0]), float(values[-1]))
+    if counted is None and (implied := trace.implied()) and np.isin(sample, implied.values).all():
+        result.cells, result.shares = Cells(implied.values, fair=implied.chances), implied.chances
+        raise NotCountableError("it takes a modulus of too many different values")
+    if counted is None:
+        result.cells, result.shares = _from_sample(sample, even)
+        counted = _by_range(trace, value, result.cells)
+    if counted.exact:
+        result.counted = counted
+    else:
+        result.obstacle = counted.obstacle
+    # Reads that overlap may be meant to, so only a uniform or a chosen outcome has a fair form then.
+    if not (counted.exact or even or trace.only_chooses(value)):
+        result.cells, result.shares = _from_sample(sample, even)
+        return
+    uneven = (
+        even and not result.cells.are_ranges and any(it and it.biased for it in result.evenness)
+    )
+    result.cells = result.cells.with_fair(np.ones(len(result.cells)) if uneven else counted.chances)
+    result.shares = counted.chances
+
+
+def _by_range(trace: Trace, value: Value, cells: Cells) -> Distribution:
+    counted = trace.distribution(band_of(cells.starts.tolist(), value))
+    chances = np.bincount(counted.values, counted.chances, minlength=len(cells))
+    return Distribution(cells.starts, chances, counted.approximations, counted.relative_error)
+
+
+def _plan_deal(result: Outline, trace: Trace | None, columns: list[Array]) -> None:
+    if len({column.dtype == object for column in columns}) > 1:
+        return
+    rounds = np.stack(columns, axis=1)
+    seen = Counter(rounds.ravel().tolist())
+    labels = trace.outcome.labels if trace and isinstance(trace.outcome, Sample) else list(seen)
+    if not 1 < len(set(labels)) <= _MOST_ITEMS or len(set(map(type, labels))) > 1:
+        return
+    items = Cells(np.array(sorted(set(labels)), rounds.dtype))
+    places = np.searchsorted(items.starts, rounds)
+    in_order = np.sort(places, axis=1)
+    distinct = bool((np.diff(in_order, axis=1) != 0).all())
+    is_sorted = len(columns) > 1 and bool((in_order == places).all())
+    if trace and isinstance(trace.outcome, Sample):
+        fair = len(set(Counter(labels).values())) == 1
+        distinct, is_sorted = len(items) == len(labels), trace.outcome.is_sorted
+    elif trace and _are_alike_and_apart(trace, items):
+        fair, distinct = True, False
+    else:
+        # Every item must have come up often enough for us to be sure of having seen them all.
+        everywhere = all(len(set(column.tolist())) == len(items) for column in columns)
+        if trace:
+            fair = distinct and everywhere and len(columns) > 2
+        else:
+            flat = max(seen.values()) < 2 * min(seen.values())
+            fair = (everywhere or is_sorted) and (flat or (distinct and len(columns) > 2))
+        result.deal_presumed = fair = fair and min(seen.values()) >= 10
+    if fair:
+        result.deal = Deal(items, len(columns), not is_sorted, distinct)
+        if result.cells.fair is None:
+            result.cells = items
+            result.shares = np.bincount(places[:, 0], minlength=len(items)) / len(places)
+
+
+def _are_alike_and_apart(trace: Trace, items: Cells) -> bool:
+    """True if the items of a list are independent, and each is uniform over the same values."""
+    nodes = [item for item in trace.items if isinstance(item, Node)]
+    graphs = [ordered([node]) for node in nodes]
+    if len(nodes) < len(trace.items) or len(set().union(*graphs)) < sum(map(len, graphs)):
+        return False
+    with suppress(NotCountableError):
+        return all(
+            (it.exact or trace.only_chooses(node))
+            and np.array_equal(it.values, items.starts)
+            and np.ptp(it.chances) * len(items) < 1e-3
+            for node, it in zip(nodes, map(trace.distribution, nodes), strict=True)
+        )
+    return False

@@ -1,0 +1,97 @@
+"""The return to player of one bet, counted or simulated."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pfschemes.analysis.graph import NotCountableError
+from pfschemes.analysis.model import EXACT_WITHIN, Distribution, Model
+from pfschemes.analysis.results import ROUNDING, Return
+from pfschemes.analysis.tallies import ReturnTally
+from pfschemes.columns import Array
+from pfschemes.formula.values import Ratio
+from pfschemes.schemes.betting import BetRule
+from pfschemes.schemes.outcomes import Outcomes
+from pfschemes.schemes.scheme import Params
+
+# For a rule with no multiplier: a stake so large that rounding its payout loses nothing.
+_LARGE_STAKE = 10**6
+FEWEST_WINS = 30
+
+
+@dataclass(frozen=True)
+class Pricing:
+    """Prices bets by the multiplier, or by the payout if there is a stake or no multiplier."""
+
+    rule: BetRule
+    given_stake: Ratio | None
+    false_alarm_rate: float
+
+    @property
+    def by_payout(self) -> bool:
+        return bool(self.rule.payout and (self.given_stake or not self.rule.multiplier))
+
+    @property
+    def stake(self) -> Ratio:
+        return self.given_stake or Ratio(_LARGE_STAKE if self.by_payout else 1, 1)
+
+    def count(self, model: Model, bet: Params) -> tuple[Return, Distribution]:
+        trace = model.trace(bet)
+        amounts = trace.returns(self.rule.read_terms(bet), self.stake, self.by_payout)
+        rtp = math.fsum((amounts.values * amounts.chances).tolist())
+        bound = amounts.error * float(np.abs(amounts.values).max()) + amounts.relative_error * rtp
+        # A long shot magnifies what is left out, and may do so a little further than EXACT_WITHIN.
+        if not amounts.exact or bound > 10 * EXACT_WITHIN:
+            raise NotCountableError(amounts.obstacle)
+        wins = float(amounts.chances[amounts.values != 0].sum())
+        interval = (_tidy(rtp - bound), _tidy(rtp + bound))
+        result = Return(
+            self.shown(bet), "exact", _tidy(rtp), _tidy(wins), interval, 0, self._short(interval)
+        )
+        return result, amounts
+
+    def settle(self, outcomes: Outcomes, bet: Params) -> Array:
+        """What each round brings back, less the rounds that the rule does not cover."""
+        settled = self.rule.settle(outcomes, bet, self.stake)
+        stake = self.stake.numerator / self.stake.denominator
+        amounts = settled.payouts() / stake if self.by_payout else settled.multipliers()
+        return amounts[~settled.troubles.mask] if settled.troubles.any() else amounts
+
+    def estimate(self, tally: ReturnTally, bet: Params) -> Return:
+        from pfschemes.analysis.significance import binomial_interval, normal_reach
+
+        wins, rounds = sum(tally.amounts.values()), max(tally.rounds, 1)
+        if wins < FEWEST_WINS:
+            return Return(self.shown(bet), "simulated", None, wins / rounds, None, tally.rounds)
+        rtp = math.fsum(amount * count for amount, count in tally.amounts.items()) / rounds
+        if len(tally.amounts) == 1:
+            low, high = binomial_interval(wins, rounds, self.false_alarm_rate)
+            interval = (low * max(tally.amounts), high * max(tally.amounts))
+        else:
+            squares = math.fsum(amount**2 * count for amount, count in tally.amounts.items())
+            spread = math.sqrt(max(squares / rounds - rtp**2, 0) / rounds)
+            margin = normal_reach(self.false_alarm_rate) * spread
+            interval = (max(rtp - margin, 0), rtp + margin)
+        # With several prizes, one too rare to have come up may hold the missing return.
+        short = len(tally.amounts) == 1 and self._short(interval)
+        return Return(self.shown(bet), "simulated", rtp, wins / rounds, interval, rounds, short)
+
+    def shown(self, bet: Params) -> dict[str, Any]:
+        declared = {**self.rule.settings, **self.rule.params}
+        values = {**bet, **self.rule.read_terms(bet)}
+        return {
+            name: list(value) if isinstance(value := it.read(values[name]), tuple) else value
+            for name, it in declared.items()
+            if name in values
+        }
+
+    def _short(self, interval: tuple[float, float]) -> bool:
+        advertised = self.rule.advertised_return
+        return advertised is not None and interval[1] < advertised - ROUNDING
+
+
+def _tidy(value: float) -> float:
+    """Without the noise that summing doubles leaves in the last digits."""
+    return float(f"{value:.13g}")

@@ -1,0 +1,93 @@
+"""Plays rounds through a scheme's real digests, from seeds that one number determines."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pfschemes.columns import Coded
+from pfschemes.errors import InputError, MissingExtraError, PluginError, UndefinedOutcomeError
+from pfschemes.schemes.batch import Batch, Inputs
+from pfschemes.schemes.outcomes import Outcomes
+from pfschemes.schemes.protocols import HexRows
+from pfschemes.schemes.scheme import Params, Scheme
+
+# Digits serve whether a scheme takes its client seed as text, as hex or as a number.
+_CLIENT_SEED = "12345678"
+_SEEDS_AT_ONCE = 2**19
+_HEX_RUN = re.compile("[0-9a-fA-F]{16,}")
+
+
+@dataclass(frozen=True)
+class Dealer:
+    """One seed pair and its nonces; or, where a scheme has no nonce, a new server seed a round."""
+
+    scheme: Scheme
+    seed: int
+    client_seed: str
+    # A seed of the form that the scheme needs, whose runs of hex digits we replace.
+    pattern: str | None = None
+
+    @staticmethod
+    def of(scheme: Scheme, seed: int, params: Params) -> "Dealer":
+        """Uses plain hex seeds, unless only seeds like those of the scheme's vectors will do."""
+        dealer = Dealer(scheme, seed, scheme.defaults.get("client_seed", _CLIENT_SEED))
+        try:
+            dealer.preview(params, 16)
+        except (InputError, PluginError):
+            known = next((it for it in scheme.vectors if _HEX_RUN.search(it.server_seed)), None)
+            if known is None:
+                raise
+            client_seed = known.client_seed or dealer.client_seed
+            dealer = replace(dealer, client_seed=client_seed, pattern=known.server_seed)
+        return dealer
+
+    def preview(self, params: Params, count: int) -> Outcomes:
+        """A few rounds to plan with. They share no seed with those that are then tested."""
+        outcomes = Outcomes.joined(list(self._chunks(params, count, "preview")))
+        for trouble, _ in outcomes.troubles.items():
+            if outcomes.troubles.mask.all() or trouble.error in (PluginError, MissingExtraError):
+                error = InputError if trouble.error is UndefinedOutcomeError else trouble.error
+                raise error(f"{self.scheme.id} gives no outcome: {trouble.message}")
+        return outcomes
+
+    def play(self, params: Params, count: int) -> Iterator[Outcomes]:
+        return self._chunks(params, count, "play")
+
+    def digest_bytes(self, params: Params) -> int:
+        values = self.scheme.read_params(params)
+        batch = Batch(1, self._shaped(bytes(32).hex()), self.client_seed, 1, values)
+        source = self.scheme.calculation.source(Inputs(batch, self.scheme.constants), {})
+        return source.stream.digest_bytes
+
+    def _chunks(self, params: Params, count: int, purpose: str) -> Iterator[Outcomes]:
+        root = hashlib.sha256(f"{purpose}:{self.seed}".encode()).hexdigest()
+        if "nonce" in self.scheme.inputs:
+            nonces = range(self.scheme.nonces.first[0], self.scheme.nonces.first[0] + count)
+            yield from self.scheme.roll_chunks(self._shaped(root), self.client_seed, nonces, params)
+            return
+        generator = np.random.PCG64(int(root, 16))
+        for start in range(0, count, _SEEDS_AT_ONCE):
+            rows = min(_SEEDS_AT_ONCE, count - start)
+            raw = generator.random_raw((rows, 4)).astype("<u8", copy=False).view(np.uint8)
+            seeds: HexRows | Coded[str] = HexRows(raw)
+            if self.pattern:
+                seeds = Coded(list(map(self._shaped, seeds.tolist())), np.arange(rows))
+            batch = Batch(rows, seeds, self.client_seed, params=params, job=count)
+            yield from self.scheme.compute_chunks(batch)
+
+    def _shaped(self, digits: str) -> str:
+        def fresh(run: re.Match[str]) -> str:
+            text = hashlib.shake_128(f"{digits}:{run.start()}".encode()).hexdigest(len(run[0]))
+            return text[: len(run[0])]
+
+        return _HEX_RUN.sub(fresh, self.pattern) if self.pattern else digits
+
+
+def defined(outcomes: Outcomes) -> Outcomes:
+    """The rounds that have an outcome."""
+    if not outcomes.troubles.any():
+        return outcomes
+    return outcomes.take(np.flatnonzero(~outcomes.troubles.mask))

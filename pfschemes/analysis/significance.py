@@ -1,0 +1,199 @@
+"""The statistical tests. Each says what it measured, how surely, and what it could have missed."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from pfschemes.analysis.results import Test
+from pfschemes.analysis.tallies import DealTally, SeriesTally
+from pfschemes.columns import Array
+
+# A test's `detectable` effect is the one that it would find this often.
+POWER = 0.8
+# The normal and chi-squared tails are used far out, so they get more than the usual five counts.
+_PER_BIN = 50
+_COARSE_BINS = 50
+_PER_CORNER = 500
+
+# A test, waiting to be told the p-value at which it fails.
+Pending = Callable[[float], Test]
+
+
+def run_tests(series: SeriesTally, deal: DealTally | None, false_alarm_rate: float) -> list[Test]:
+    """All the tests that the sample is large enough for, sharing the rate equally (Bonferroni)."""
+    rounds = int(series.counts.sum())
+    pending = [*_of_series(series, rounds), *(_of_deal(deal, rounds) if deal else ())]
+    return [test(false_alarm_rate / len(pending)) for test in pending]
+
+
+def _of_series(tally: SeriesTally, rounds: int) -> Iterator[Pending]:
+    cells, counts, fair = tally.cells, tally.counts, tally.cells.fair
+    if fair is not None and len(cells) > 1:
+        yield _Counts("each value", counts, rounds, fair, cells.label).test
+        sizes = set()
+        for name, most in (("frequencies", _COARSE_BINS), ("fine frequencies", len(cells))):
+            starts = _pooled(fair, max(1 / most / 2, _PER_BIN / rounds))
+            if len(starts) > 1 and len(starts) not in sizes:
+                sizes.add(len(starts))
+                yield partial(
+                    _chi_squared, name, *(np.add.reduceat(it, starts) for it in (counts, fair))
+                )
+    low = int(counts[: tally.middle + 1].sum())
+    if min(low, rounds - low) ** 2 >= _PER_CORNER * rounds:
+        yield partial(_correlation, tally, rounds)
+        yield partial(_runs, tally.changes + 1, low, rounds - low)
+
+
+def _of_deal(tally: DealTally, rounds: int) -> Iterator[Pending]:
+    deal, size = tally.deal, len(tally.deal.items)
+
+    def alike(name: str, counts: Array, label: Callable[[int], str]) -> Iterator[Pending]:
+        if len(counts) > 1 and 0 < (chance := counts.mean() / rounds) < 1:
+            yield _Counts(name, counts, rounds, np.full(len(counts), chance), label).test
+
+    def pair(word: str, firsts: Array, seconds: Array) -> Callable[[int], str]:
+        return lambda at: f"{deal.items.label(firsts[at])} {word} {deal.items.label(seconds[at])}"
+
+    if deal.ordered:
+        yield from alike(
+            "each item in each place",
+            tally.places.ravel(),
+            lambda at: f"{deal.items.label(at % size)} in place {at // size + 1}",
+        )
+    if deal.ordered and deal.distinct:
+        apart = np.nonzero(~np.eye(size, dtype=bool))
+        yield from alike("pairs side by side", tally.neighbours[apart], pair("then", *apart))
+    above = np.triu_indices(size, 1)
+    for hand, counts in tally.together.items():
+        where = "" if hand == deal.length else f" in the first {hand}"
+        if hand == deal.length:
+            yield from alike("single items", counts.diagonal(), deal.items.label)
+        yield from alike(f"pairs dealt together{where}", counts[above], pair("with", *above))
+
+
+@dataclass(frozen=True)
+class _Counts:
+    """Events that happen at most once a round. Each count gets an exact binomial test."""
+
+    name: str
+    counts: Array
+    rounds: int
+    chances: Array
+    label: Callable[[int], str]
+
+    def test(self, level: float) -> Test:
+        p_values = np.minimum(self._tails() * 2 * len(self.counts), 1)
+        expected = self.chances * self.rounds
+        scores = (self.counts - expected) / np.sqrt(expected * (1 - self.chances) + 1)
+        worst = np.lexsort((-np.abs(scores), p_values))[0]
+        odd = np.flatnonzero((p_values < level) & (scores * scores[worst] > 0))
+        odd = (
+            odd[np.argsort(-np.abs(scores[odd]), kind="stable")] if len(odd) else np.array([worst])
+        )
+        # The most extreme of many counts overstates its effect, so those that fail are pooled.
+        ratio = float(self.counts[odd].sum() / expected[odd].sum())
+        each = level / len(self.counts)
+        # Counts in one round are not independent, so the interval is that of a single one.
+        ends = binomial_interval(float(self.counts[odd].mean()), self.rounds, each)
+        low, high = (end / float(self.chances[odd].mean()) for end in ends)
+        typical = float(np.median(self.chances[self.chances > 0]))
+        reach = _reach(each) / 2 * math.sqrt((1 - typical) / (typical * self.rounds))
+        return Test(
+            *(self.name, float(p_values[worst]), level, "ratio", ratio, (low, high)),
+            detectable=(1 + reach) ** 2,
+            compared=len(self.counts),
+            outliers=len(odd) if p_values[worst] < level else 0,
+            examples=tuple(self.label(int(cell)) for cell in odd[:4]),
+        )
+
+    def _tails(self) -> Array:
+        """The smaller tail of each count; 1 for those too near the mean to matter."""
+        expected = self.chances * self.rounds
+        far = np.flatnonzero((self.counts - expected) ** 2 > expected * (1 - self.chances))
+        k, p, n = self.counts[far], self.chances[far], self.rounds
+        tails = np.ones(len(self.counts))
+        upper, lower = special.betainc(k, n - k + 1, p), special.betaincc(k + 1, n - k, p)
+        tails[far] = np.where(k > expected[far], upper, lower)
+        return tails
+
+
+def binomial_interval(count: float, rounds: int, level: float) -> tuple[float, float]:
+    """Clopper and Pearson's interval for a chance."""
+    low = special.betaincinv(count, rounds - count + 1, level / 2) if count else 0
+    high = special.betainccinv(count + 1, rounds - count, level / 2) if count < rounds else 1
+    return float(low), float(high)
+
+
+def normal_reach(level: float) -> float:
+    """The z that is passed, either way, with this probability."""
+    return float(-special.ndtri(level / 2))
+
+
+def _reach(level: float) -> float:
+    return normal_reach(level) + float(special.ndtri(POWER))
+
+
+def _pooled(chances: Array, least: float) -> Array:
+    """Where to start bins of neighbouring cells, so that each has at least this chance."""
+    totals, starts = np.append(0, chances.cumsum()), [0]
+    if chances.min() >= least:
+        return np.arange(len(chances))
+    while (end := int(totals.searchsorted(totals[starts[-1]] + least))) < len(chances):
+        if totals[-1] - totals[end] < least:
+            break
+        starts.append(end)
+    return np.array(starts)
+
+
+def _chi_squared(name: str, counts: Array, chances: Array, level: float) -> Test:
+    rounds, freedom = int(counts.sum()), len(counts) - 1
+    statistic = float(((counts - chances * rounds) ** 2 / (chances * rounds)).sum())
+
+    def deviation(bound: Any, below: float) -> float:
+        """The root-mean-square relative deviation that leaves the statistic under `bound`."""
+        if special.chdtr(freedom, bound) <= below:
+            return 0.0
+        # Far from the null the library's search gives up, and the normal limit is as good.
+        far = bound - freedom - float(special.ndtri(below)) * math.sqrt(4 * bound - 2 * freedom)
+        shift = far if bound > 1e4 else special.chndtrinc(bound, freedom, below)
+        return math.sqrt(max(shift, 0) / rounds)
+
+    return Test(
+        *(name, float(special.chdtrc(freedom, statistic)), level, "deviation"),
+        math.sqrt(max(statistic - freedom, 0) / rounds),
+        (deviation(statistic, 1 - level / 2), deviation(statistic, level / 2)),
+        detectable=deviation(float(special.chdtri(freedom, level)), 1 - POWER),
+        compared=len(counts),
+    )
+
+
+def _correlation(tally: SeriesTally, rounds: int, level: float) -> Test:
+    ranks = tally.ranks.astype(float)
+    mean = float(ranks @ tally.counts) / rounds
+    squares = float((ranks - mean) ** 2 @ tally.counts)
+    # Closing the series into a ring makes each value count twice, and the sum simple.
+    ring = tally.products + ranks[tally.first] * ranks[tally.last]
+    estimate = float(ring - rounds * mean**2) / squares if squares else 0.0
+    return _normal("serial correlation", "correlation", estimate, 0, rounds**-0.5, level)
+
+
+def _runs(runs: int, low: int, high: int, level: float) -> Test:
+    """Wald and Wolfowitz's test of the runs above and below the middle."""
+    rounds, twice = low + high, 2 * low * high
+    mean = 1 + twice / rounds
+    spread = math.sqrt(twice * (twice - rounds) / (rounds**2 * (rounds - 1)))
+    return _normal("runs", "ratio", runs / mean, 1, spread / mean, level)
+
+
+def _normal(
+    name: str, unit: str, estimate: float, fair: float, spread: float, level: float
+) -> Test:
+    p_value = float(2 * special.ndtr(-abs(estimate - fair) / spread))
+    margin = normal_reach(level) * spread
+    interval = (estimate - margin, estimate + margin)
+    return Test(name, p_value, level, unit, estimate, interval, fair + _reach(level) * spread)
