@@ -1,0 +1,1 @@
+"""Works out a scheme from bets: first the catalogue, then a space of composed schemes."""

@@ -1,0 +1,168 @@
+"""`identify`: which scheme gave these results?"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from pfschemes.errors import InputError
+from pfschemes.histories.given import FileLike, Given, HistoryLike
+from pfschemes.histories.reading import read_history
+from pfschemes.progress import Progress, no_progress
+from pfschemes.schemes.catalogue import Catalogue, default_catalogue
+from pfschemes.schemes.scheme import Scheme
+from pfschemes.schemes.yamlfile import write_yaml
+from pfschemes.search.bets import Bets, usable_bets
+from pfschemes.search.commitments import Rules
+from pfschemes.search.fits import Fit, Miss
+from pfschemes.search.known import known_candidates
+from pfschemes.search.ranking import Finalist, Ranking
+from pfschemes.search.space import Space
+from pfschemes.search.sweep import Sweep
+from pfschemes.search.writing import Writer
+
+_MOST_UNCONVINCING = 5
+_MOST_MISSES = 20
+
+
+@dataclass(frozen=True)
+class Identification:
+    """What `identify` found."""
+
+    bets: int
+    searched: int
+    # The schemes that fit beyond chance, best first. These bets cannot tell them apart.
+    matches: Sequence[Fit]
+    # If there are none: the best fits that chance explains, or that miss too many bets.
+    unconvincing: Sequence[Fit]
+    notes: Sequence[str]
+    _file: Mapping[str, Any] | None = field(repr=False)
+
+    def __bool__(self) -> bool:
+        return bool(self.matches)
+
+    def as_yaml(self) -> str:
+        """The best match as a scheme file. Its vectors show the revealed server seeds."""
+        if self._file is None:
+            raise InputError("no scheme was identified, so there is none to write")
+        return write_yaml(self._file)
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "bets": self.bets,
+            "searched": self.searched,
+            "matches": [fit.as_dict() for fit in self.matches],
+            "unconvincing": [fit.as_dict() for fit in self.unconvincing],
+            "notes": list(self.notes),
+        }
+
+
+def identify(
+    *sources: HistoryLike,
+    seeds: FileLike | Sequence[FileLike] = (),
+    scheme: str | Scheme | None = None,
+    server_seed: str | None = None,
+    client_seed: str | None = None,
+    commitment: str | None = None,
+    params: Mapping[str, Any] | None = None,
+    columns: Mapping[str, str] | None = None,
+    decimal_mark: str | None = None,
+    use_catalogue: bool = True,
+    catalogue: Catalogue | None = None,
+    progress: Progress = no_progress,
+) -> Identification:
+    """Work out which scheme gave the results of one game, from bets with revealed seeds.
+
+    The sources and the values for rows that lack them are as for `verify`. The catalogue is tried
+    first, unless `use_catalogue` is false; then schemes are composed from the search space.
+    """
+    catalogue = catalogue or default_catalogue()
+    files = [seeds] if isinstance(seeds, str) or not isinstance(seeds, Sequence) else seeds
+    given = Given(
+        *(scheme, server_seed, client_seed, commitment),
+        *(params or {}, files, columns or {}, decimal_mark),
+    )
+    history = read_history(
+        sources, given, catalogue=catalogue, needs_scheme=False, progress=progress
+    )
+    space = Space(catalogue.registry)
+    rules = Rules(space, catalogue)
+    bets, left_out = usable_bets(history, given, rules)
+    inquiry = _Inquiry(bets, catalogue, progress)
+    inquiry.notes += [*history.notes, *space.faults]
+    inquiry.notes += [f"left out {_rows(count)}: {why}" for why, count in left_out.items()][:10]
+    if use_catalogue:
+        inquiry.try_catalogue()
+    if not any(it.convinces and it.matched.all() for it in inquiry.ranking.finalists):
+        inquiry.search(space)
+    return inquiry.result(Writer(bets, rules))
+
+
+def _rows(count: int) -> str:
+    return f"{count:,} row{'s' * (count > 1)}"
+
+
+class _Inquiry:
+    def __init__(self, bets: Bets, catalogue: Catalogue, progress: Progress) -> None:
+        self.bets, self.catalogue, self.progress = bets, catalogue, progress
+        self.ranking = Ranking(bets, catalogue, progress)
+        self.searched = 0
+        self.notes: list[str] = []
+
+    def try_catalogue(self) -> None:
+        schemes, problems = self.catalogue.load()
+        self.notes += [f"left out of the catalogue: {problem}" for problem in problems[:3]]
+        every = {**{scheme.id: scheme for scheme in schemes}, **self.bets.history.schemes}
+        candidates, self.searched = known_candidates([*every.values()], self.bets, self.progress)
+        self.ranking.enter(candidates)
+
+    def search(self, space: Space) -> None:
+        sweep = Sweep(self.bets, space, self.catalogue, self.progress)
+        for candidates in sweep:
+            self.ranking.enter(candidates)
+            # A fit beyond chance has the right digest, and the sweep has tried all forms on it.
+            if candidates and any(it.is_beyond_chance for it in self.ranking.finalists):
+                break
+        self.searched += sweep.searched
+        self.notes += sweep.runner.faults.values()
+        if not any(it.is_beyond_chance for it in self.ranking.finalists):
+            self.notes += sweep.limits()
+
+    def result(self, writer: Writer) -> Identification:
+        finalists = self.ranking.finalists
+        if not any(it.convinces for it in finalists):
+            weak = [self._fit(it, writer) for it in finalists[:_MOST_UNCONVINCING]]
+            return Identification(len(self.bets), self.searched, [], weak, self.notes, None)
+        fits = [self._fit(it, writer) for it in finalists if it.convinces]
+        best = next(it for it in finalists if it.convinces)
+        composed = not isinstance(best.candidate.source, Scheme)
+        in_doubt = any(it.differs for it in finalists) or (composed and not best.matched.all())
+        file = writer.file(best, fits[0].scheme, in_doubt)
+        self.notes += _commitment_notes(len(writer.committed(best, fits[0].scheme)), writer)
+        return Identification(len(self.bets), self.searched, fits, [], self.notes, file)
+
+    def _fit(self, finalist: Finalist, writer: Writer) -> Fit:
+        keys, source = writer.calculation(finalist), finalist.candidate.source
+        missed = self.bets.take(np.flatnonzero(~finalist.matched)[:_MOST_MISSES]).history
+        return Fit(
+            self.catalogue.define("identified", keys, validate=False),
+            source.id if isinstance(source, Scheme) else None,
+            finalist.candidate.params,
+            keys,
+            int(finalist.matched.sum()),
+            len(self.bets),
+            finalist.chance,
+            finalist.differs,
+            list(map(Miss, missed.files.tolist(), missed.lines.tolist())),
+        )
+
+
+def _commitment_notes(borne_out: int, writer: Writer) -> Iterator[str]:
+    if writer.pairs and not borne_out:
+        yield "no rule that was tried gives the commitments, so they are not confirmed"
+    elif borne_out < len(writer.pairs):
+        yield (
+            f"the commitment rule holds for only {borne_out:,} of {len(writer.pairs):,} "
+            "server seeds; verify will show which"
+        )

@@ -1,0 +1,172 @@
+"""The ways to get a digest from a bet's inputs, and those digests for many recipes at once."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import permutations, product
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from pfschemes.columns import Array
+from pfschemes.extension.registry import Registration, Registry
+from pfschemes.schemes.batch import Inputs
+from pfschemes.schemes.hashing import HashlibDigest, row_bytes
+from pfschemes.schemes.templates import parse_template
+from pfschemes.search.bets import Bets
+from pfschemes.search.space import INPUTS, Lists
+
+T = TypeVar("T")
+# The inputs in the key (None for a plain hash), and those in the message.
+Layout = tuple[tuple[str, ...] | None, tuple[str, ...]]
+
+_FIELD = re.compile(r"\{([^{}]+)\}")
+# What an unnamed layout or a second separator adds to a recipe's rarity.
+_UNUSUAL = 4.0
+_SEED_AS_DIGEST = "{server_seed|unhex}"
+
+
+def ranked(items: Sequence[T]) -> list[tuple[float, T]]:
+    """Each item with its rarity, which grows with its place and adds up over a scheme's parts."""
+    return [(math.log(place), item) for place, item in enumerate(items, 1)]
+
+
+class Wiring(NamedTuple):
+    """The templates of a key and a message. With an algorithm, that is a recipe."""
+
+    rarity: float
+    key: str | None
+    message: str
+
+
+class Texts(dict[str, bytes]):
+    """One bet's bytes for each template, built when first asked for."""
+
+    def __init__(self, fields: Mapping[str, str]) -> None:
+        self._fields = fields
+
+    def __missing__(self, template: str) -> bytes:
+        # Templates and `str.format` share their syntax, and the escapes carry raw bytes through.
+        text = self[template] = template.format_map(self._fields).encode(errors="surrogateescape")
+        return text
+
+
+class Recipes:
+    """All the recipes of one tier of the search space that these bets have the inputs for."""
+
+    def __init__(self, lists: Lists, bets: Bets, registry: Registry) -> None:
+        self._lists, self._registry, self._batch = lists, registry, bets.batch()
+        self._fields: dict[str, list[str]] = {}
+        self._spellings = {
+            name: ranked([text for text in lists[name] if self._can_spell(text)])
+            for name in (*bets.inputs, "cursor")
+        }
+        self.texts = [
+            Texts({field: values[row] for field, values in self._fields.items()})
+            for row in range(len(bets))
+        ]
+        commonest: dict[tuple[str | None, str], Wiring] = {}
+        for wiring in sorted(self._wirings(), key=lambda it: it.rarity):
+            commonest.setdefault((wiring.key, wiring.message), wiring)
+        self.panels = list(self._panels(list(commonest.values())))
+
+    def __len__(self) -> int:
+        return sum(len(panel.wirings) for panel in self.panels)
+
+    def _can_spell(self, text: str) -> bool:
+        """Render a spelling's fields for each bet. False if most refuse it, as not being hex."""
+        inputs = Inputs(self._batch, {})
+        for field in _FIELD.findall(text):
+            pieces = parse_template(f"{{{field}}}", INPUTS, self._registry).render(inputs, 0)
+            values = row_bytes(pieces, inputs.rows)
+            self._fields[field] = [value.decode(errors="surrogateescape") for value in values]
+        return bool(inputs.troubles.mask.mean() < 0.5)
+
+    def _wirings(self) -> Iterator[Wiring]:
+        separators = [(rarity, it, it) for rarity, it in ranked(self._lists["separators"])]
+        lasts = self._lists["last_separators"]
+        mixed = [(_UNUSUAL, first, last) for first, last in permutations(lasts, 2)]
+        for rarity, text in ranked(self._lists["layouts"]):
+            key, slash, message = text.rpartition("/")
+            layout = tuple(key.split()) if slash else None, tuple(message.split())
+            yield from self._spelled(rarity, layout, separators + mixed)
+        for rarity, text in ranked(self._lists["orders"]):
+            for layout in _arrangements(text.split()):
+                yield from self._spelled(rarity + _UNUSUAL, layout, separators)
+
+    def _spelled(
+        self, rarity: float, layout: Layout, separators: list[tuple[float, str, str]]
+    ) -> Iterator[Wiring]:
+        key, message = layout
+        names = list(dict.fromkeys((*(key or ()), *message)))
+        for chosen in product(*(self._spellings.get(name, []) for name in names)):
+            spelled = {name: text for name, (_, text) in zip(names, chosen, strict=True)}
+            so_far = rarity + sum(more for more, _ in chosen)
+            in_key, in_message = ([spelled[name] for name in part or ()] for part in layout)
+            for more, first, last in separators:
+                key_text = None if key is None else _joined(in_key, first, last)
+                yield Wiring(so_far + more, key_text, _joined(in_message, first, last))
+
+    def _panels(self, wirings: list[Wiring]) -> Iterator["Panel"]:
+        digests = self._registry.table("digests")
+        plain = [wiring for wiring in wirings if wiring.key is None]
+        for rarity, name in ranked(self._lists["algorithms"]):
+            keyed = digests.get(f"hmac-{name}")
+            yield Panel(rarity, digests[name], keyed, wirings if keyed else plain, self.texts)
+        # On some chains the round's hash is itself the digest.
+        bare = [wiring for wiring in plain if wiring.message == _SEED_AS_DIGEST]
+        sizes = {len(texts[_SEED_AS_DIGEST]) for texts in self.texts} if bare else set()
+        if len(sizes) == 1 and sizes.pop() in (16, 20, 32, 64):
+            yield Panel(_UNUSUAL, digests["none"], None, bare, self.texts)
+
+
+def _arrangements(names: list[str]) -> Iterator[Layout]:
+    """Every order and split in which a cursor ends its part or follows the nonce."""
+    for order in permutations(names):
+        at = order.index("cursor") if "cursor" in order else len(order) - 1
+        for split in range(len(order)):
+            if at + 1 in (split, len(order)) or (at != split and order[at - 1 : at] == ("nonce",)):
+                yield order[:split] or None, order[split:]
+
+
+def _joined(parts: list[str], separator: str, last: str) -> str:
+    return separator.join(parts[:-1]) + last + parts[-1] if parts[2:] else separator.join(parts)
+
+
+class Panel:
+    """The recipes of one algorithm, a row each. Their digests are of one size, so they stack."""
+
+    def __init__(
+        self,
+        rarity: float,
+        plain: Registration,
+        keyed: Registration | None,
+        wirings: list[Wiring],
+        texts: list[Texts],
+    ) -> None:
+        self.rarity, self.wirings, self._texts = rarity, wirings, texts
+        self._names = plain.name, (keyed or plain).name
+        self._plain, self._keyed = _function(plain), _function(keyed or plain)
+        self.digest_bits = 8 * self.digests(0, np.zeros(1, np.int64)).shape[1] if wirings else 0
+
+    def digests(self, bet: int, rows: Array) -> Array:
+        """One bet's digest under each of these recipes, as bytes of shape (rows, size)."""
+        texts, plain, keyed = self._texts[bet], self._plain, self._keyed
+        digests = [
+            plain(b"", texts[message]) if key is None else keyed(texts[key], texts[message])
+            for _, key, message in map(self.wirings.__getitem__, rows.tolist())
+        ]
+        return np.frombuffer(b"".join(digests), np.uint8).reshape(len(rows), -1)
+
+    def keys(self, row: int) -> dict[str, Any]:
+        """A recipe as the keys of a scheme."""
+        _, key, message = self.wirings[row]
+        digest = {"algorithm": self._names[key is not None]}
+        return {"message": message, "digest": digest if key is None else {**digest, "key": key}}
+
+
+def _function(digest: Registration) -> Any:
+    if isinstance(digest.thing, HashlibDigest):
+        return digest.thing.__call__
+    return lambda key, message: digest.plugin.guard(partial(digest.thing, key, message))

@@ -1,0 +1,113 @@
+"""The search space: plain data, ours and plugins', merged in the order of their registration."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from pfschemes.errors import DefinitionError, shown, suggestion
+from pfschemes.extension.registry import Registry
+from pfschemes.schemes.templates import parse_template
+from pfschemes.schemes.yamlfile import read_yaml
+
+Lists: TypeAlias = dict[str, list[Any]]
+
+INPUTS = ("server_seed", "client_seed", "nonce", "cursor")
+_DIGEST_KEYS = ("algorithms", "separators", "last_separators", "layouts", "orders", *INPUTS)
+# For each list of dicts: the keys that an entry must have, then those that it may have.
+_ENTRIES = {
+    "ranges": ({"n"}, {"first", "per"}),
+    "rolls": ({"roll"}, {"like", "when"}),
+    "draws": ({"h", "size"}, set()),
+    "curves": ({"value"}, {"ending"}),
+    "commitments": ({"algorithm"}, {"of", "key"}),
+}
+_LIST_KEYS = (*_DIGEST_KEYS, *_ENTRIES, "endings")
+_SECTIONS = ("common", "rare", "choices")
+
+
+def built_in_space() -> dict[str, Any]:
+    return read_yaml(Path(__file__).with_name("space.yaml"))[0]
+
+
+class Space:
+    """All the registered spaces as one. A faulty one is left out, and `faults` says why."""
+
+    def __init__(self, registry: Registry) -> None:
+        self.faults: list[str] = []
+        parts = []
+        for offer in registry.table("search_spaces").values():
+            try:
+                _check(offer.thing, registry)
+                parts.append(offer.thing)
+            except DefinitionError as error:
+                whose = f"the search space {shown(offer.name)} of plugin {shown(offer.plugin.name)}"
+                self.faults.append(f"{whose} is left out: {error}")
+        self.lists = _merged(parts, _LIST_KEYS)
+        common, rare, self.choices = (
+            _merged([part.get(section, {}) for part in parts]) for section in _SECTIONS
+        )
+        self.widest = _merged([self.lists, rare], _LIST_KEYS)
+        # Each tier holds the one before it.
+        self.tiers = [{**self.lists, **common}, self.lists, self.widest]
+
+
+def _merged(parts: list[Mapping[str, Any]], keys: Iterable[str] | None = None) -> Lists:
+    merged: Lists = {key: [] for key in keys or (key for part in parts for key in part)}
+    for key, items in merged.items():
+        for part in parts:
+            items += [item for item in part.get(key, ()) if item not in items]
+    return merged
+
+
+def _check(space: Any, registry: Registry) -> None:
+    _check_keys(space, (*_LIST_KEYS, *_SECTIONS))
+    for section in ("common", "rare"):
+        _check_keys(space.get(section, {}), _DIGEST_KEYS)
+    for part in (space, space.get("common", {}), space.get("rare", {})):
+        for key in part.keys() - _SECTIONS:
+            for item in _listed(key, part[key]):
+                _check_item(key, item, registry)
+    choices = space.get("choices", {})
+    _check_keys(choices, choices)
+    for name, items in choices.items():
+        _listed(name, items)
+
+
+def _check_keys(part: Any, known: Iterable[str]) -> None:
+    if not isinstance(part, Mapping):
+        raise DefinitionError(f"expected a dict, got {shown(part)}")
+    for key in part.keys() - set(known):
+        raise DefinitionError(f"unknown key {shown(key)}{suggestion(str(key), known)}")
+
+
+def _listed(key: str, items: Any) -> Iterable[Any]:
+    if not isinstance(items, list | tuple) or not items:
+        raise DefinitionError(f"{key}: expected a list with something in it")
+    return items
+
+
+def _check_item(key: str, item: Any, registry: Registry) -> None:
+    if key in _ENTRIES:
+        _check_entry(key, item)
+    elif not isinstance(item, str):
+        raise DefinitionError(f"{key}: expected text, got {shown(item)}")
+    elif key == "algorithms":
+        registry.find("digests", item)
+    elif key in ("layouts", "orders"):
+        words = item.replace("/", " ", key == "layouts").split()
+        if "server_seed" not in words or not set(words) <= set(INPUTS):
+            raise DefinitionError(f"{key}: {shown(item)} must name server_seed, and only inputs")
+    elif key != "endings":
+        parse_template(item, [key] if key in INPUTS else [], registry)
+
+
+def _check_entry(key: str, entry: Any) -> None:
+    needed, optional = _ENTRIES[key]
+    _check_keys(entry, needed | optional)
+    for name in needed - entry.keys():
+        raise DefinitionError(f"{key}: an entry lacks {shown(name)}")
+    for name, value in entry.items():
+        if key != "ranges" and not isinstance(value, str):
+            raise DefinitionError(f"{key}: {name} must be text")
+        if key == "ranges" and not (isinstance(value, int) and (value > 0 or name == "first")):
+            raise DefinitionError(f"{key}: {name} must be a whole number above 0")

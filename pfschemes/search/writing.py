@@ -1,0 +1,102 @@
+"""A finalist as the keys of a scheme file, with its commitment rule and some bets as vectors."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from pfschemes.schemes.claims import claim_items
+from pfschemes.schemes.definition import FORMAT_VERSION
+from pfschemes.schemes.scheme import Scheme
+from pfschemes.search.bets import Bets
+from pfschemes.search.candidates import by_settings
+from pfschemes.search.commitments import Rules, commitments_of
+from pfschemes.search.ranking import Finalist
+
+_VECTORS = 5
+_SEEDS_TRIED = 200
+_DOUBT = (
+    "this scheme was worked out from {bets:,} bets, which do not settle its rare cases; "
+    'once the site\'s own description confirms it, delete "doubt" from its file'
+)
+
+
+class Writer:
+    """Knows what the bets say about their seeds, whichever scheme gave their results."""
+
+    def __init__(self, bets: Bets, rules: Rules) -> None:
+        self._bets = bets
+        setups = bets.history.setups.values
+        pairs = dict.fromkeys((it.server_seed, it.commitment) for it in setups if it.commitment)
+        self.pairs = list(pairs)
+        self._rule = rules.commitment(self.pairs[:_SEEDS_TRIED]) if pairs else None
+        seeds = list(dict.fromkeys(setup.server_seed for setup in setups))[:_SEEDS_TRIED]
+        self._link = rules.link(seeds) if not pairs and seeds[1:] else None
+
+    def calculation(self, finalist: Finalist) -> dict[str, Any]:
+        """The keys that say how results come about."""
+        source = finalist.candidate.source
+        if not isinstance(source, Scheme):
+            return {**self._seed_rule(), **source}
+        declared = source.definition.keys.get("params", {})
+        guesses = finalist.candidate.params.items()
+        params = {name: {**declared[name], "default": value} for name, value in guesses}
+        keeps_rule = self.committed(finalist, source) or (source.chain and not self._rule)
+        base = source.definition.path if source.definition.is_file else None
+        return {
+            "extends": str(base.resolve()) if base else source.id,
+            **({"params": params} if params else {}),
+            **({} if keeps_rule else self._seed_rule()),
+        }
+
+    def committed(self, finalist: Finalist, scheme: Scheme) -> set[tuple[str, str]]:
+        """The pairs of seed and commitment that `scheme` bears out."""
+        if scheme.chain or not self.pairs:
+            return set()
+        params, _ = next(by_settings(scheme, finalist.candidate.params, self._bets))
+        hashes = commitments_of(scheme, [seed for seed, _ in self.pairs], params)
+        return {pair for pair, it in zip(self.pairs, hashes, strict=True) if it == pair[1]}
+
+    def file(self, finalist: Finalist, scheme: Scheme, in_doubt: bool) -> dict[str, Any]:
+        """All the keys of a file. `scheme` is what its `calculation` compiles to."""
+        bets, matched = len(self._bets), int(finalist.matched.sum())
+        return {
+            "version": FORMAT_VERSION,
+            "title": f"Identified from {bets:,} bets, of which it reproduces {matched:,}",
+            **self.calculation(finalist),
+            **({"doubt": {"reason": _DOUBT.format(bets=bets)}} if in_doubt else {}),
+            "vectors": list(self._vectors(finalist, scheme)),
+        }
+
+    def _seed_rule(self) -> dict[str, Any]:
+        if self._rule:
+            return {"commitment": dict(self._rule)}
+        return {"chain": dict(self._link)} if self._link else {}
+
+    def _vectors(self, finalist: Finalist, scheme: Scheme) -> Iterator[dict[str, Any]]:
+        bets = self._bets.take(np.flatnonzero(finalist.matched)).sample(_VECTORS)
+        committed = self.committed(finalist, scheme)
+        for row, setup in enumerate(bets.history.setups.tolist()):
+            terms = bets.history.terms[row]
+            vector: Mapping[str, Any] = {
+                "server_seed": setup.server_seed,
+                "commitment": (setup.server_seed, setup.commitment) in committed
+                and setup.commitment,
+                "client_seed": setup.client_seed,
+                "params": {name: _plain(value) for name, value in terms if name in scheme.params},
+            }
+            nonce = {"nonce": int(bets.history.nonces[row])} if "nonce" in bets.inputs else {}
+            yield {**{k: v for k, v in vector.items() if v}, **nonce, "outcome": _claim(bets, row)}
+
+
+def _plain(value: Any) -> Any:
+    return list(value) if isinstance(value, tuple) else value
+
+
+def _claim(bets: Bets, row: int) -> Any:
+    """What the site said, in a form that does not depend on its file's decimal mark."""
+    number = float(bets.numbers[row])
+    if abs(number) < 2**53:
+        return int(number) if number.is_integer() else number
+    items = claim_items(bets.history.claims[row])
+    return items if len(items) > 1 else items[0]
