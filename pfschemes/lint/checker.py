@@ -1,7 +1,6 @@
 """Checks one scheme: that it loads, that its vectors pass, and the lint rules."""
 
 import os
-from collections.abc import Iterator
 
 from pfschemes.errors import SchemeError
 from pfschemes.lint import effects, rules
@@ -31,10 +30,11 @@ def check_scheme(
     Whatever is wrong with it is in the result. Only an unknown id or path raises an error.
     """
     if not isinstance(scheme, Scheme):
+        name = os.fspath(scheme)
         try:
-            scheme = (catalogue or default_catalogue()).validating().get(scheme)
+            scheme = (catalogue or default_catalogue()).validating().get(name)
         except SchemeError as error:
-            return SchemeCheck(os.fspath(scheme), tuple(invalid(error)))
+            return SchemeCheck(name, tuple(_invalid(error)))
     vectors = scheme.vectors
     problems: list[Problem] = []
     passed = failed = 0
@@ -50,17 +50,12 @@ def check_scheme(
                     Problem.at(scheme, ("vectors", index + 1), "error", "not-run", message)
                 )
                 break
-        problems += lint(scheme)
+        for rule in _RULES:
+            problems += rule(scheme)
     except SchemeError as error:
-        problems += invalid(error)
+        problems += _invalid(error)
     return SchemeCheck(scheme.id, tuple(problems), len(vectors), passed)
 
 
-def lint(scheme: Scheme) -> Iterator[Problem]:
-    """What the rules find. Raises `SchemeError` for a formula that fails once it runs."""
-    for rule in _RULES:
-        yield from rule(scheme)
-
-
-def invalid(error: SchemeError) -> list[Problem]:
+def _invalid(error: SchemeError) -> list[Problem]:
     return [Problem("error", "invalid", problem) for problem in error.problems]

@@ -92,6 +92,10 @@ class Catalogue:
             found.update(name for name, _ in scheme_files(folder.path))
         return sorted(name for name in found if _ID.fullmatch(name) and not is_base(name))
 
+    def ships(self, name: str) -> bool:
+        """True for the id of a scheme that comes with pfschemes."""
+        return any(shipped for _, shipped in self._files(name))
+
     def id_of(self, path: Path) -> str | None:
         """The id of a file that lies in one of the catalogue's folders."""
         file = path.resolve()

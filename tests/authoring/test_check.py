@@ -132,19 +132,22 @@ def test_a_folder_is_checked_whole_whatever_one_file_holds(cli, tmp_path):
         1,
         "1 of 2 schemes failed: 1 of 1 vectors match",
     )
+    assert cli("check", *sorted(tmp_path.glob("mine/*.yaml"))).out == result.out
     by_site = cli("check", "mine", "--schemes-dir", tmp_path, "--json").json
     assert [it["scheme"] for it in by_site["schemes"]] == ["mine/broken", "mine/dice"]
 
 
-@pytest.mark.parametrize("target", ["none.yaml", "stake/dyce", "."])
+@pytest.mark.parametrize("target", ["none.yaml", "_base.yaml", "stake/dyce", "."])
 def test_nothing_to_check_is_a_wrong_call(cli, tmp_path, monkeypatch, target):
     monkeypatch.chdir(tmp_path)
     result = cli("check", target)
     assert (result.code, result.out, result.err.count("\n")) == (2, "", 1)
 
 
-def test_the_catalogue_passes_in_a_few_lines(cli):
-    result = cli("check")
+def test_the_catalogue_passes_in_a_few_lines_with_the_users_own_warnings_in_full(cli, tmp_path):
+    write(tmp_path / "mine" / "dice.yaml", constants="{spare: 1}", vectors=vector())
+    result = cli("check", "--schemes-dir", tmp_path)
+    assert "constants.spare: is never used" in result.out
     assert result.code == 0, result.out
     assert len(result.out.splitlines()) < 10
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from pfschemes.lint.problems import SchemeCheck
 
 _COLOURS = {"error": "red", "warning": "yellow", "skipped": "yellow"}
-# Beyond this many schemes, warnings of one kind share a line.
+# Beyond this many schemes, the catalogue's own warnings take one line for each kind.
 _MOST_IN_FULL = 10
 _NAMES_IN_A_LINE = 3
 
@@ -32,29 +32,30 @@ def command(targets: tuple[str, ...], strict: bool, verbose: bool, as_json: bool
     from pfschemes.lint.checker import check_scheme
     from pfschemes.lint.targets import scheme_names
 
-    catalogue = default_catalogue().validating()
-    names = scheme_names(targets, catalogue)
+    catalogue = default_catalogue()
+    names, validating = scheme_names(targets, catalogue), catalogue.validating()
     checks: list[SchemeCheck] = []
     with TerminalProgress() as progress:
         for name in names:
-            checks.append(check_scheme(name, catalogue))
+            checks.append(check_scheme(name, validating))
             progress("checking", len(checks), len(names))
     failed = sum(bool(check.problems) if strict else not check.ok for check in checks)
     if as_json:
         echo_json({"ok": not failed, "schemes": [check.as_dict() for check in checks]})
     else:
-        _show(checks, in_full=verbose or strict or len(checks) <= _MOST_IN_FULL)
+        in_full = verbose or strict or len(checks) <= _MOST_IN_FULL
+        _show(checks, brief=set() if in_full else set(filter(catalogue.ships, names)))
         echo(_summary(checks, failed), fg="red" if failed else "green", bold=True)
     return 1 if failed else 0
 
 
-def _show(checks: list["SchemeCheck"], in_full: bool) -> None:
+def _show(checks: list["SchemeCheck"], brief: set[str]) -> None:
     folded: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
     # Schemes that share a base share its problems.
     seen = set()
     for check in checks:
         for problem in check.problems:
-            if problem.level != "error" and not in_full:
+            if problem.level != "error" and check.scheme in brief:
                 folded[problem.level, problem.kind][check.scheme] = None
             elif problem not in seen:
                 seen.add(problem)
