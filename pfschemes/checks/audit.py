@@ -165,10 +165,7 @@ class _Audit:
             self.groups.append(group)
             for currency, total in totals.items():
                 self.shortfall[currency] = EXACT.add(self.shortfall.get(currency, 0), total)
-        if payouts.overpaid:
-            self.notes.append(
-                f"{scheme.id}: {counted(payouts.overpaid, 'bet')} paid more than its rule gives."
-            )
+        self.notes += payouts.notes()
         tally = np.bincount(self.agreement[rows], minlength=len(Agreement)).tolist()
         outcomes = Counts(tally[Agreement.MATCHES], sum(tally[it] for it in _DIFFERENT))
         paid = Counts(payouts.checked - len(payouts.short), len(payouts.short))

@@ -1,5 +1,6 @@
 """Outcomes that honest seeds might have given, as a yardstick for the ones in a history."""
 
+import zlib
 from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
@@ -20,10 +21,14 @@ _CHUNK = 2**15
 
 
 class Controls:
-    """Runs a scheme's mapping on random bytes in place of digests, the same ones in every run."""
+    """Runs a scheme's mapping on random bytes in place of digests.
 
-    def __init__(self) -> None:
-        self._random: np.random.PCG64 | None = None
+    The bytes follow from `seed`. One taken from the history keeps a report the same from run to
+    run, without the luck of a single set of controls leaning on every history alike.
+    """
+
+    def __init__(self, seed: str = "") -> None:
+        self._random = np.random.PCG64(zlib.crc32(seed.encode(errors="replace")))
 
     @staticmethod
     def suit(scheme: Scheme) -> bool:
@@ -36,11 +41,10 @@ class Controls:
     def outcomes(self, scheme: Scheme, params: Mapping[str, Any], rows: int) -> Outcomes:
         parts = scheme.calculation
         size = len(parts.digest.algorithm.thing(b"", b"")[: parts.digest.keep_bytes])
-        random = self._random = self._random or np.random.PCG64(0)
 
         @cache
         def digests(index: int) -> Array:
-            words: Array = random.random_raw((rows, -(-size // 8)))
+            words: Array = self._random.random_raw((rows, -(-size // 8)))
             return words.view(np.uint8)[:, :size]
 
         source = Source(

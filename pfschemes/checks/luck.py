@@ -26,7 +26,7 @@ from pfschemes.schemes.scheme import Scheme
 UNLUCKY, SKIPPED = "unlucky-seeds", "skipped-wins"
 # For each test, shared among the sites. The two together stay well under one in 10,000, which
 # leaves room for a player who stops, and audits, when behind.
-FALSE_ALARMS = 2e-5
+FALSE_ALARMS = 1e-5
 _CONTROLS_IN_ALL = 2**14
 _FEWEST_CONTROLS, _MOST_CONTROLS = 3, 255
 _SMALLEST_P = 1e-30
@@ -37,6 +37,7 @@ _FOUR_IN_FIVE = 0.8416
 class _Tally:
     row: int
     scheme: str
+    controls: Controls
     wins: int = 0
     # How many bets had each chance of being a win.
     chances: Counter[float] = field(default_factory=Counter)
@@ -47,7 +48,6 @@ class Luck:
 
     def __init__(self, kind: str) -> None:
         self.kind = kind
-        self._controls = Controls()
         self._sites: dict[str, _Tally] = {}
 
     def add(
@@ -58,14 +58,11 @@ class Luck:
             return
         each = min(max(_CONTROLS_IN_ALL // total, _FEWEST_CONTROLS), _MOST_CONTROLS)
         for bets in placed_bets(history, scheme, done):
-            row = int(bets.done.rows[0]) if at is None else at
-            self._count(
-                scheme,
-                scheme.bet,
-                bets,
-                each,
-                self._sites.setdefault(scheme.site, _Tally(row, scheme.id)),
-            )
+            if scheme.site not in self._sites:
+                row = int(bets.done.rows[0])
+                controls = Controls(self.kind + history.setups[row].server_seed)
+                self._sites[scheme.site] = _Tally(row if at is None else at, scheme.id, controls)
+            self._count(scheme, scheme.bet, bets, each, self._sites[scheme.site])
 
     def _count(self, scheme: Scheme, rule: BetRule, bets: Placed, each: int, tally: _Tally) -> None:
         # Where every bet is paid something, as in plinko, a win is a payout above the stake.
@@ -81,7 +78,7 @@ class Luck:
         with scheme.faults_located():
             real = won(rule.settle(bets.done.outcomes, bets.terms))
         in_sets = real.astype(np.int64)
-        for places, settlement in self._controls.settle(scheme, rule, bets, each):
+        for places, settlement in tally.controls.settle(scheme, rule, bets, each):
             in_sets[places] += np.add.reduceat(
                 won(settlement), np.arange(len(places)) * each, dtype=np.int64
             )
@@ -150,7 +147,7 @@ def _worded(test: LuckTest) -> str:
     reading = (
         "within chance"
         if test.p_value > 0.01
-        else f"rare, but the alarm is at {test.threshold:.1g}"
+        else f"rare, but short of the alarm at 1 in {1 / test.threshold:,.0f}"
     )
     return f"{fact}: {reading}. {blind}"
 

@@ -1,5 +1,6 @@
 """Holds each payout to what its bet was due."""
 
+from collections import Counter
 from collections.abc import Iterator
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -56,6 +57,7 @@ class Payouts:
         self.checked = 0
         self.short: dict[int, Short] = {}
         self.overpaid = 0
+        self._left_out = Counter[str]()
         self._wins_paid_in_full = self._wins_that_confirm = 0
         self._places = np.full(len(history.currencies.values), _FEWEST_PLACES, np.int8)
         for amounts in (history.stakes, history.payouts):
@@ -64,12 +66,23 @@ class Payouts:
     def add(self, done: Recomputed) -> None:
         """Check rows whose outcomes matched."""
         history, rule = self.history, self.scheme.bet
-        if rule is None:
-            return
-        stated = (history.stakes.places[done.rows] >= 0) & (history.payouts.places[done.rows] >= 0)
-        for bets in placed_bets(history, self.scheme, done.take(np.flatnonzero(stated))):
+        paid, staked = history.payouts.places[done.rows] >= 0, history.stakes.places[done.rows] >= 0
+        self._left_out["the stake is missing"] += int((paid & ~staked).sum())
+        stated = done.take(np.flatnonzero(paid & staked))
+        for bets in placed_bets(history, self.scheme, stated, self._left_out):
+            assert rule is not None
             with self.scheme.faults_located():
                 self._check(rule, bets)
+
+    def notes(self) -> list[str]:
+        """Why payouts were not checked, and how many were more than due."""
+        notes = [
+            f"{counted(count, 'payout')} not checked: {why}"
+            for why, count in (+self._left_out).most_common(3)
+        ]
+        if self.overpaid:
+            notes.append(f"{counted(self.overpaid, 'bet')} paid more than its rule gives")
+        return [f"{self.scheme.id}: {note}." for note in notes]
 
     def _check(self, rule: BetRule, bets: Placed) -> None:
         history, rows = self.history, bets.done.rows
@@ -80,6 +93,10 @@ class Payouts:
         covered = ~settlement.troubles.mask & (rule.pays | unpaid)
         self.settled[rows] = covered
         self.checked += int(covered.sum())
+        for trouble, uncovered in settlement.troubles.items():
+            self._left_out[trouble.message] += len(uncovered)
+        unpriced = ~covered & ~settlement.troubles.mask
+        self._left_out["the site's amounts are not published"] += int(unpriced.sum())
         unit = (10.0 ** -self._places.astype(int))[history.currencies.codes[rows]]
         # Doubles only pick out the rows that may be short; fractions decide.
         differs = covered & (abs(due - paid) > np.maximum(due * 0.9e-6, unit * 0.9))

@@ -1,5 +1,6 @@
 """Settles the rows of a history by their scheme's bet rule."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -21,14 +22,18 @@ class Placed(NamedTuple):
     stated: frozenset[str]
 
 
-def placed_bets(history: History, scheme: Scheme, done: Recomputed) -> Iterator[Placed]:
-    """The rows whose terms the bet rule can use. The rest are left out."""
-    rule = scheme.bet
+def placed_bets(
+    history: History, scheme: Scheme, done: Recomputed, left_out: Counter[str] | None = None
+) -> Iterator[Placed]:
+    """The rows whose terms the bet rule can use. `left_out` counts the rest, by the reason."""
+    rule, left_out = scheme.bet, Counter() if left_out is None else left_out
     if rule is None:
+        left_out["the scheme has no bet rule"] += len(done.rows)
         return
     usable = ~done.outcomes.troubles.mask
     if "target" in rule.names:
         usable &= np.isfinite(history.targets[done.rows])
+        left_out["the target is missing, or is not a number"] += int((~usable).sum())
     places = np.flatnonzero(usable)
     terms = history.terms.take(done.rows[places]).compact()
     wanted = Coded.of(tuple(pair for pair in it if pair[0] in rule.names) for it in terms.values)
@@ -36,11 +41,11 @@ def placed_bets(history: History, scheme: Scheme, done: Recomputed) -> Iterator[
         part, stated = done.take(places[members]), dict(wanted.values[code])
         target = {"target": history.targets[part.rows]} if "target" in rule.names else {}
         try:
-            yield Placed(
-                part, rule.read_terms({**done.params, **stated, **target}), frozenset(stated)
-            )
-        except InputError:
-            continue
+            read = rule.read_terms({**done.params, **stated, **target})
+        except InputError as error:
+            left_out[str(error)] += len(members)
+        else:
+            yield Placed(part, read, frozenset(stated))
 
 
 def terms_at(terms: dict[str, Any], places: Array) -> dict[str, Any]:

@@ -109,12 +109,16 @@ def read_amounts(cells: Array, mark: str | None) -> Amounts:
         if number is None or not 0 <= number < 10**_MOST_PLACES:
             amounts.places[row] = UNREADABLE if text else ABSENT
             continue
-        value = values[row] = float(number)
-        written = number
-        if Decimal(repr(value)) != number:
+        number = without_noise(number)
+        values[row] = float(number)
+        if Decimal(repr(float(number))) != number:
             amounts.long[row] = number
-        elif len((short := Decimal(f"{value:.15g}")).as_tuple().digits) < 12 and short != number:
-            # The tail of 0.30000000000000004 says nothing of how finely a currency is counted.
-            written = short
-        amounts.places[row] = min(max(-int(written.as_tuple().exponent), 0), _MOST_PLACES)
+        amounts.places[row] = min(max(-int(number.as_tuple().exponent), 0), _MOST_PLACES)
     return amounts
+
+
+def without_noise(number: Decimal) -> Decimal:
+    """0.3 for the 0.30000000000000004 that a program or a spreadsheet made of it."""
+    short = Decimal(f"{float(number):.{_DIGITS_IN_A_DOUBLE}g}")
+    is_noise = short != number and len(short.as_tuple().digits) <= _DIGITS_IN_A_DOUBLE - 3
+    return short if is_noise else number

@@ -10,7 +10,7 @@ import numpy as np
 from pfschemes.columns import Array, Coded, combine
 from pfschemes.errors import PfschemesError, shown
 from pfschemes.histories.blocks import Block, Cells, params_of
-from pfschemes.histories.decimals import UNREADABLE, read_counts
+from pfschemes.histories.decimals import UNREADABLE, read_counts, without_noise
 from pfschemes.histories.fields import UNSURE_OUTCOME, is_known, plain_name
 from pfschemes.histories.given import Given
 from pfschemes.histories.history import Setup, Terms
@@ -228,7 +228,7 @@ class Rows:
 
     def _target(self, text: str) -> float:
         number = read_number(text, self.mark)
-        return np.nan if number is None else float(number)
+        return np.nan if number is None else float(without_noise(number))
 
     def not_bets(self) -> tuple[Array, Array]:
         """Among the rows that failed: those that are blank or repeat the header, and totals."""

@@ -59,16 +59,18 @@ def _working(history: History, row: int, nonce: int | None) -> list[tuple[str, s
         explanation = scheme.explain(setup.server_seed, setup.client_seed or None, nonce, params)
     except PfschemesError:
         return []
+    rule = scheme.bet if history.payouts.places[row] >= 0 else None
+    choices = rule.params if rule else {}
     inputs = {
         "server seed": f'"{setup.server_seed}"',
         "client seed": f'"{setup.client_seed}"' if setup.client_seed else None,
         "nonce": nonce,
+        **{name: it.default for name, it in choices.items()},
         **dict(history.terms[row]),
         "target": None if np.isnan(history.targets[row]) else f"{history.targets[row]:.15g}",
         "stated commitment": setup.commitment or None,
     }
     lines = [(name, str(value)) for name, value in inputs.items() if value is not None]
-    rule = scheme.bet if history.payouts.places[row] >= 0 else None
     formulas = (
         {"wins if": rule.wins, "multiplier": rule.multiplier, "payout": rule.payout} if rule else {}
     )

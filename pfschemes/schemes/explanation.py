@@ -38,7 +38,7 @@ class Explanation:
 
     def lines(self) -> list[tuple[str, str]]:
         """The calculation as labelled lines, with long runs of digests and reads cut short."""
-        lines = [("commitment", self.commitment)] if self.commitment else []
+        lines = [("seed's hash", self.commitment)] if self.commitment else []
         previous_key = None
         for index, step in list(self.digests.items())[:_MOST_DIGESTS]:
             if step.key is not None and step.key != previous_key:

@@ -27,7 +27,18 @@ def cells(*texts):
 def test_amounts_are_exact(parts, mark):
     numbers = [Decimal(units).scaleb(-places) for units, places in parts]
     amounts = read_amounts(cells(*(f"{it:f}".replace(".", mark) for it in numbers)), mark)
-    assert [amounts.exact(row) for row in range(len(numbers))] == numbers
+    for row, number in enumerate(numbers):
+        # Only a long run of zeros or nines is taken for a double's noise.
+        if "000" not in str(number) and "999" not in str(number):
+            assert amounts.exact(row) == number
+        assert abs(amounts.exact(row) - number) <= number / 10**14
+
+
+def test_the_noise_of_doubles_is_no_decimal_place():
+    amounts = read_amounts(
+        cells("0.009553499999999999", "0.30000000000000004", "0.010000000000000000"), "."
+    )
+    assert amounts.places.tolist() == [7, 1, 18]
 
 
 @quick

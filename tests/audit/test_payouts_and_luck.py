@@ -71,6 +71,7 @@ def test_payouts_that_no_rule_covers_are_said_to_be_unchecked(cli, tmp_path):
     result = cli("verify", write_csv(tmp_path / "bets.csv", without(history(), "target")))
     assert result.code == 0
     assert "40 payouts were not checked" in result.out.splitlines()[0]
+    assert "the target is missing" in result.out
 
 
 def test_a_fifth_of_the_wins_removed():
@@ -99,8 +100,8 @@ def test_picked_seeds():
 def test_a_quiet_test_says_what_it_could_have_missed():
     [test] = verify(history(400, targets=["49.5"])).statistics
     assert test.expected_wins == pytest.approx(198, abs=5)
-    # 4.11 standard deviations to raise the alarm, and 0.84 more to do so four times in five.
-    assert test.detectable_wins == pytest.approx(4.95 * math.sqrt(400 * 0.495 * 0.505), rel=0.03)
+    # 4.26 standard deviations to raise the alarm, and 0.84 more to do so four times in five.
+    assert test.detectable_wins == pytest.approx(5.1 * math.sqrt(400 * 0.495 * 0.505), rel=0.03)
 
 
 def test_win_distribution_against_enumeration():
