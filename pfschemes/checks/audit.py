@@ -168,7 +168,7 @@ class _Audit:
         self.notes += payouts.notes()
         tally = np.bincount(self.agreement[rows], minlength=len(Agreement)).tolist()
         outcomes = Counts(tally[Agreement.MATCHES], sum(tally[it] for it in _DIFFERENT))
-        paid = Counts(payouts.checked - len(payouts.short), len(payouts.short))
+        paid = Counts(int(self.settled[rows].sum()) - len(payouts.short), len(payouts.short))
         stated = int((history.payouts.places[rows] != ABSENT).sum())
         return SchemeResult(
             scheme, _out_of(len(rows), [outcomes]), _out_of(stated, [paid]), anchored, links

@@ -9,6 +9,7 @@ exactly, for any bet rule, with no formula for its odds.
 import math
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -19,6 +20,7 @@ from pfschemes.checks.recompute import Recomputed
 from pfschemes.checks.report import LuckTest
 from pfschemes.checks.settling import Placed, placed_bets
 from pfschemes.columns import Array
+from pfschemes.errors import PluginError
 from pfschemes.histories.history import History
 from pfschemes.schemes.betting import BetRule, Settlement
 from pfschemes.schemes.scheme import Scheme
@@ -62,7 +64,9 @@ class Luck:
                 row = int(bets.done.rows[0])
                 controls = Controls(self.kind + history.setups[row].server_seed)
                 self._sites[scheme.site] = _Tally(row if at is None else at, scheme.id, controls)
-            self._count(scheme, scheme.bet, bets, each, self._sites[scheme.site])
+            # The payout check reports a plugin that fails; here its bets are just not counted.
+            with suppress(PluginError):
+                self._count(scheme, scheme.bet, bets, each, self._sites[scheme.site])
 
     def _count(self, scheme: Scheme, rule: BetRule, bets: Placed, each: int, tally: _Tally) -> None:
         # Where every bet is paid something, as in plinko, a win is a payout above the stake.

@@ -12,6 +12,7 @@ from pfschemes.checks.findings import FindingGroup, counted, each_row
 from pfschemes.checks.recompute import Recomputed
 from pfschemes.checks.settling import Placed, placed_bets, terms_at
 from pfschemes.columns import Array
+from pfschemes.errors import PluginError
 from pfschemes.formula import ratios
 from pfschemes.formula.values import Ratio, python_values, take_rows
 from pfschemes.histories.history import History
@@ -54,7 +55,6 @@ class Payouts:
         """Marks in `settled` each row whose payout the bet rule covers."""
         self.history, self.scheme = history, scheme
         self.settled = settled
-        self.checked = 0
         self.short: dict[int, Short] = {}
         self.overpaid = 0
         self._left_out = Counter[str]()
@@ -71,8 +71,12 @@ class Payouts:
         stated = done.take(np.flatnonzero(paid & staked))
         for bets in placed_bets(history, self.scheme, stated, self._left_out):
             assert rule is not None
-            with self.scheme.faults_located():
-                self._check(rule, bets)
+            try:
+                with self.scheme.faults_located():
+                    self._check(rule, bets)
+            except PluginError as error:
+                self.settled[bets.done.rows] = False
+                self._left_out[str(error)] += len(bets.done.rows)
 
     def notes(self) -> list[str]:
         """Why payouts were not checked, and how many were more than due."""
@@ -92,7 +96,6 @@ class Payouts:
         unpaid = settlement.wins & (paid == 0) & (history.stakes.values[rows] > 0)
         covered = ~settlement.troubles.mask & (rule.pays | unpaid)
         self.settled[rows] = covered
-        self.checked += int(covered.sum())
         for trouble, uncovered in settlement.troubles.items():
             self._left_out[trouble.message] += len(uncovered)
         unpriced = ~covered & ~settlement.troubles.mask

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pfschemes.columns import Array, Coded, combine, groups
-from pfschemes.errors import InputError
+from pfschemes.errors import InputError, PluginError
 from pfschemes.histories.history import History, Terms
 from pfschemes.schemes.batch import Batch
-from pfschemes.schemes.claims import claim_length, compare_claims
+from pfschemes.schemes.claims import Agreement, claim_length, compare_claims
 from pfschemes.schemes.outcomes import Outcomes
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.troubles import Trouble, Troubles
@@ -50,9 +50,12 @@ def recompute(history: History, scheme: Scheme, rows: Array, job: int = 0) -> It
 
 def agreement_of(history: History, scheme: Scheme, done: Recomputed) -> Array:
     claims = history.claims.take(done.rows)
-    return compare_claims(
-        scheme, done.outcomes, claims, done.params, history.claim_numbers[claims.codes]
-    )
+    numbers = history.claim_numbers[claims.codes]
+    try:
+        return compare_claims(scheme, done.outcomes, claims, done.params, numbers)
+    except PluginError as error:
+        done.outcomes.troubles.mark(True, Trouble(PluginError, str(error)))
+        return np.full(len(done.rows), Agreement.NO_OUTCOME, np.int8)
 
 
 def agreements(history: History, scheme: Scheme, rows: Array, job: int = 0) -> Array:
@@ -91,7 +94,7 @@ def _params(history: History, scheme: Scheme, rows: Array) -> Coded[dict[str, An
         given = {name: text for name, text in cells[0] if name in scheme.params}
         try:
             return scheme.read_params({**dict.fromkeys(counted, cells[-1]), **given})
-        except InputError as error:
+        except (InputError, PluginError) as error:
             return str(error)
 
     return combine(columns, len(rows)).map(read)

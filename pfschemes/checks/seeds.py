@@ -15,6 +15,7 @@ from pfschemes.histories.given import Given
 from pfschemes.histories.history import History, Setup
 from pfschemes.schemes.batch import Batch
 from pfschemes.schemes.scheme import Scheme
+from pfschemes.troubles import Trouble
 
 # What sites and people put where a seed is still secret, or show of one that they cut short.
 _NO_SEED = re.compile(
@@ -41,17 +42,21 @@ class Seeds:
 
 def commitments_of(
     history: History, scheme: Scheme, seeds: Sequence[str], row: int
-) -> list[str | None]:
-    """The commitment of each seed, with the parameters of `row`; None where there is none."""
+) -> list[str | Trouble | None]:
+    """The commitment of each seed with the parameters of `row`, or why it has none."""
     if not seeds or scheme.committer is None:
         return [None] * len(seeds)
     params = {name: text for name, text in history.terms[row] if name in scheme.committer.names}
     batch = Batch(len(seeds), Coded(seeds, np.arange(len(seeds))), params=params)
     try:
         hashes, troubles = scheme.commitments(batch)
-    except InputError:
-        return [None] * len(seeds)
-    return [None if bad else it for it, bad in zip(hashes, troubles.mask.tolist(), strict=True)]
+    except InputError as error:
+        return [Trouble(InputError, str(error))] * len(seeds)
+    found: list[str | Trouble | None] = list(hashes)
+    for trouble, places in troubles.items():
+        for place in places.tolist():
+            found[place] = trouble
+    return found
 
 
 def join_seeds(history: History, rows: Array, given: Given) -> Seeds:
@@ -97,7 +102,7 @@ class _Joiner:
         self.history, self.scheme, self.row = history, scheme, row
         self.given_seed = given.server_seed or ""
         self.given_hash = (given.commitment or "").strip().lower()
-        self.hashes: dict[str, str | None] = {}
+        self.hashes: dict[str, str | Trouble | None] = {}
 
     def join(self, setups: list[Setup], pool: list[str]) -> list[tuple[Setup, str]]:
         if self.scheme.chain:
@@ -157,13 +162,13 @@ class _Joiner:
             return setup._replace(server_seed=""), HIDDEN
         if not commitment:
             # Another row may state the commitment of the same seed.
-            if computed in self.promised:
+            if isinstance(computed, str) and computed in self.promised:
                 return setup._replace(commitment=computed), MATCHED
             return setup, UNCOMMITTED
-        if self.scheme.committer is None:
-            return setup, UNCOMMITTED
         if computed is None:
-            return setup, "the seed is not of the form that the scheme's commitment takes"
+            return setup, UNCOMMITTED
+        if isinstance(computed, Trouble):
+            return setup, f"the commitment could not be computed: {computed.message}"
         if len(commitment) != len(computed) or (
             _HEX.fullmatch(computed) and not _HEX.fullmatch(commitment)
         ):

@@ -79,7 +79,7 @@ def test_a_fifth_of_the_wins_removed():
     removed = wins(rows)[1::5]
     report = verify([row for row in rows if row not in removed])
     [finding] = [it for it in report.findings if it.kind == "skipped-wins"]
-    assert finding.details["p_value"] == pytest.approx(0.495 ** len(removed), rel=2)
+    assert 0.1 < finding.details["p_value"] / 0.495 ** len(removed) < 10
     assert report.verdict is Verdict.INCOMPLETE
 
 
