@@ -4,6 +4,7 @@ import hashlib
 from binascii import hexlify, unhexlify
 from collections.abc import Callable, Container
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -40,9 +41,7 @@ class Link:
         self.size = self.step_all(np.zeros((1, 32), np.uint8)).shape[1]
         if self.step_all(np.zeros((1, self.size + 1), np.uint8)).shape[1] != self.size:
             raise InputError(f"{scheme.id}: the chain's algorithm gives hashes of no fixed length")
-        digest = self._hash.algorithm.thing
-        plain = isinstance(digest, HashlibDigest) and not digest.keyed
-        self._encode = _ENCODINGS.get(templates[-1]) if plain else None
+        self._bare = _bare_step(self._hash.algorithm.thing, templates[-1])
 
     def read(self, text: str) -> bytes:
         """A hash from its hex digits, in either case."""
@@ -75,13 +74,12 @@ class Link:
     def walk(self, at: bytes, steps: int, stops: Container[bytes] = ()) -> tuple[bytes, int]:
         """Take this many steps, or fewer to one of `stops`. Gives the hash and the steps taken."""
         taken = 0
-        if self._encode is None:
+        if self._bare is None:
             while taken < steps and not (taken and at in stops):
                 at, taken = self.step_all(self.table([at])).tobytes(), taken + 1
             return at, taken
         # Each link needs the one before, so nothing beats a bare loop.
-        name, encode = self._hash.algorithm.thing.algorithm, self._encode
-        new = getattr(hashlib, name, None) or partial(hashlib.new, name)
+        new, encode = self._bare
         for taken in range(1, steps + 1):  # noqa: B007 - it is the result
             at = new(encode(at)).digest()
             if at in stops:
@@ -92,5 +90,14 @@ class Link:
         """`at` and the hashes before it: `count` in all, newest first."""
         hashes = [at]
         for _ in range(count - 1):
-            hashes.append(self.walk(hashes[-1], 1)[0])
-        return hashes[:count]
+            at = self.walk(at, 1)[0]
+            hashes.append(at)
+        return hashes
+
+
+def _bare_step(digest: object, template: str) -> tuple[Any, Callable[[bytes], bytes]] | None:
+    """The `hashlib` constructor and the encoding of a link that needs nothing more."""
+    if not isinstance(digest, HashlibDigest) or digest.keyed or template not in _ENCODINGS:
+        return None
+    named = getattr(hashlib, digest.algorithm, None)
+    return named or partial(hashlib.new, digest.algorithm), _ENCODINGS[template]

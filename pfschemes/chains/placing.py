@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,9 +35,16 @@ class Rounds:
     def __len__(self) -> int:
         return len(self.node)
 
-    def has_salt(self, salt: str | None) -> Array:
-        """The rows that an anchor's salt allows."""
-        return self.salt.array(lambda given: salt is None or given == salt, bool)
+
+class _Search(NamedTuple):
+    """Some rows, looked for on the chains that share one link."""
+
+    survey: Survey
+    chains: list[KnownChain]
+    rows: Array
+    # Each row's number in the survey, and the steps to take even if no anchor is looked for.
+    nodes: Array
+    bridge: Array | int
 
 
 class Placing:
@@ -54,36 +62,36 @@ class Placing:
         self._progress = progress
         self._max_steps = ENDLESS if max_steps is None else min(max_steps, ENDLESS)
         self._patience = USUAL_LENGTH if max_steps is None else max(USUAL_LENGTH, self._max_steps)
+        self._spacing = max((chain.checkpoints.spacing for chain in chains), default=SPACING)
         # The steps that tell whether a row links to the rows before it.
         self.bridge = self._bridges()
-        # For each anchor's hash, the rows that reach it; and their steps to there.
-        self.reaches: dict[str, Array] = {}
+        self._reaches: dict[str, Array] = {}
+        # Whether a row reaches any anchor, and its steps to there.
+        self.placed = np.zeros(len(rounds), bool)
         self.steps = np.zeros(len(rounds), np.int64)
         # The steps that would find a row on any chain where it may be, and whether all were taken.
         self.needed = np.zeros(len(rounds), np.int64)
         self.exhausted = np.ones(len(rounds), bool)
 
         link, groups = Link(scheme), by_rule(chains)
-        everything = np.arange(len(rounds))
         own = groups.pop(link.rule, [])
-        self.survey = self._survey(link, own, rounds.numbers, everything, rounds.node, self.bridge)
-        for group in groups.values():
-            self._try_other_link(group)
-
-    @property
-    def placed(self) -> Array:
-        result: Array = np.any([np.zeros(len(self.rounds), bool), *self.reaches.values()], axis=0)
-        return result
+        self.survey = Survey(link, rounds.numbers, landmarks(own))
+        search = _Search(self.survey, own, np.arange(len(rounds)), rounds.node, self.bridge)
+        if groups:
+            # Every era gets a short walk before ours gets a long one.
+            self._walk(search, self._spacing)
+            for group in groups.values():
+                self._try_other_link(group)
+        self._finish(search)
 
     def on(self, chain: KnownChain) -> Array:
-        return self.reaches.get(chain.anchor.hash, np.zeros(len(self.rounds), bool))
+        """The rows that reach a chain's anchor."""
+        return self._reaches.get(chain.anchor.hash, np.zeros(len(self.rounds), bool))
 
     def allows_salt(self, chain: KnownChain) -> Array:
-        return self.rounds.has_salt(chain.anchor.salt if self.takes_salt else None)
-
-    @property
-    def takes_salt(self) -> bool:
-        return "client_seed" in self.scheme.inputs
+        """The rows that have a chain's salt: all, if it is no input or the anchor binds none."""
+        bound = chain.anchor.salt if "client_seed" in self.scheme.inputs else None
+        return self.rounds.salt.array(lambda given: bound in (None, given), bool)
 
     def _try_other_link(self, chains: list[KnownChain]) -> None:
         """Look on chains with another link for the hashes that ours has joined to nothing."""
@@ -92,38 +100,36 @@ class Placing:
         if len(rows) and link.size == len(hashes[0]):
             lone, nodes = np.unique(self.rounds.node[rows], return_inverse=True)
             numbers = {hashes[node]: number for number, node in enumerate(lone.tolist())}
-            self._survey(link, chains, numbers, rows, nodes, 0)
+            self._finish(_Search(Survey(link, numbers, landmarks(chains)), chains, rows, nodes, 0))
 
-    def _survey(
-        self,
-        link: Link,
-        chains: list[KnownChain],
-        numbers: dict[bytes, int],
-        rows: Array,
-        nodes: Array,
-        bridge: Array | int,
-    ) -> Survey:
-        needed = wanted = np.zeros(len(rows), np.int64)
+    def _walk(self, search: _Search, most: int) -> None:
+        survey, chains, rows, nodes, bridge = search
+        wanted = np.zeros(len(rows), np.int64)
         for chain in chains:
-            needed = np.maximum(needed, self._steps_needed(chain)[rows])
             # A game number may be wrong, so a hash that it does not find is walked on.
-            wanted = np.maximum(np.maximum(wanted, needed), self._furthest(chain)[rows])
-        limits = np.zeros(len(numbers), np.int64)
-        np.maximum.at(limits, nodes, np.maximum(np.minimum(wanted, self._max_steps), bridge))
+            either = np.maximum(self._steps_needed(chain), self._furthest(chain))
+            wanted = np.maximum(wanted, either[rows])
         # Honest rounds need each link once at most. Stray hashes may use as many again.
         known = sum({it.anchor.hash: it.checkpoints.links for it in chains}.values())
-        budget = known + 2 * int(wanted.max()) + _SPARE_STEPS + 2 * len(numbers)
-
-        survey = Survey(link, numbers, landmarks(chains))
+        budget = known + 2 * int(wanted.max()) + _SPARE_STEPS
+        steps = np.maximum(np.minimum(wanted, min(most, self._max_steps)), bridge)
+        limits = np.zeros(nodes.max() + 1, np.int64)
+        np.maximum.at(limits, nodes, steps * ~self.placed[rows])
         survey.walk(Effort(limits, budget, self._max_steps), self._progress)
-        piece = survey.piece[nodes]
-        for anchor, number in survey.anchors.items():
-            found = piece == number
-            self.reaches.setdefault(anchor, np.zeros(len(self.rounds), bool))[rows[found]] = True
+
+    def _finish(self, search: _Search) -> None:
+        """Walk as far as the rows need, and note what that shows."""
+        self._walk(search, ENDLESS)
+        survey, chains, rows, nodes, _ = search
+        for anchor, piece in survey.anchors.items():
+            found = survey.piece[nodes] == piece
+            self._reaches.setdefault(anchor, np.zeros(len(self.rounds), bool))[rows[found]] = True
+            self.placed[rows[found]] = True
             self.steps[rows[found]] = survey.height[nodes[found]]
-        self.needed[rows] = np.maximum(self.needed[rows], needed)
-        self.exhausted[rows] &= survey.searched[nodes] >= needed
-        return survey
+        for chain in chains:
+            needed = self._steps_needed(chain)[rows]
+            self.needed[rows] = np.maximum(self.needed[rows], needed)
+            self.exhausted[rows] &= survey.searched[nodes] >= needed
 
     def _furthest(self, chain: KnownChain) -> Array:
         """How far to look for each row on a chain, with no game number to go by."""
@@ -145,6 +151,6 @@ class Placing:
 
     def _bridges(self) -> Array:
         rounds = self.rounds
-        widest = max((chain.checkpoints.spacing for chain in self.chains), default=SPACING)
         lowest = rounds.game[rounds.numbered].min(initial=ENDLESS)
-        return np.where(rounds.numbered, np.minimum(rounds.game - lowest, widest), _UNNUMBERED_GAP)
+        by_number = np.minimum(rounds.game - lowest, self._spacing)
+        return np.where(rounds.numbered, by_number, _UNNUMBERED_GAP)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -57,6 +58,8 @@ def games_from(
     From a `Place`, each game is computed by the era that played it. From a bare hash, all are
     computed by `scheme`, and nothing shows that the site played them.
     """
+    if count < 1:
+        raise InputError(f"the count of games must be at least 1, got {count}")
     scheme.read_params(params or {})
     if isinstance(start, str):
         link = Link(scheme)
@@ -128,12 +131,21 @@ def recompute(
     """
     played, done = checkpointed(chain), 0
     salt, job = _salt(chain, salt), 2 * len(played)
-    for steps, table in all_hashes(chain, played.start, played.stop - 1, job):
+    for steps, table in _one_ahead(all_hashes(chain, played.start, played.stop - 1, job)):
         hashes = HexRows(table)
         outcomes = chain.era.compute(Batch(len(table), hashes, salt, params=params or {}, job=job))
         done += len(steps)
         progress("computing results", done, len(played))
         yield Results(steps, hashes, _checked(outcomes))
+
+
+def _one_ahead(blocks: Iterator[tuple[Array, Array]]) -> Iterator[tuple[Array, Array]]:
+    """Walk the next block while this one is computed: a walk alone would leave cores idle."""
+    with ThreadPoolExecutor(1, "pfschemes") as pool:
+        coming = pool.submit(next, blocks, None)
+        while block := coming.result():
+            coming = pool.submit(next, blocks, None)
+            yield block
 
 
 def checkpointed(chain: KnownChain) -> range:

@@ -118,7 +118,7 @@ class _Judge:
             placing.placed,
             "the hash is on a known chain, but outside the games that any era played on it",
         )
-        self._give_up(max_steps)
+        self._report(NOT_REACHED, True, self._why_not_reached(max_steps))
 
     def _report(self, kind: str, where: Array | bool, message: str) -> Array:
         chosen = self._open & where
@@ -204,20 +204,19 @@ class _Judge:
             f"disagrees with its place: game {game} {place}; check how the file numbers its games",
         )
 
-    def _give_up(self, max_steps: int | None) -> None:
+    def _why_not_reached(self, max_steps: int | None) -> str:
         placing = self.placing
+        cut_short = self._open & ~placing.exhausted
         if not any(chain.era is self.scheme for chain in placing.chains):
-            self._report(NOT_REACHED, True, why_not_reached(self.scheme, max_steps))
-        if max_steps is not None:
-            stopped = ~placing.exhausted & (placing.needed > max_steps)
-            self._report(NOT_REACHED, stopped, why_not_reached(self.scheme, max_steps))
-        self._report(
-            NOT_REACHED,
-            ~placing.exhausted,
+            return why_not_reached(self.scheme, max_steps)
+        if not cut_short.any():
+            return why_not_reached(self.scheme, None)
+        if max_steps is not None and placing.needed[cut_short].max() > max_steps:
+            return why_not_reached(self.scheme, max_steps)
+        return (
             "too many hashes link to nothing for each to be walked to the end; "
-            'verify fewer at a time, or walk one with "pfschemes chain"',
+            'verify fewer at a time, or walk one with "pfschemes chain"'
         )
-        self._report(NOT_REACHED, True, why_not_reached(self.scheme, None))
 
 
 def _short(chain: KnownChain) -> str:

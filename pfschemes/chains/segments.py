@@ -12,8 +12,8 @@ from pfschemes.columns import Array
 from pfschemes.errors import InputError
 from pfschemes.progress import Progress, no_progress
 
-# Enough hashes at a time to keep every core busy.
-_BLOCK_ROWS = 2**17
+# A block of this many hashes stays in the processor's cache until its results are computed.
+_BLOCK_ROWS = 2**15
 
 
 class BrokenCheckpointsError(InputError):

@@ -8,7 +8,7 @@ import numpy as np
 
 from pfschemes.chains.known import ENDLESS, Landmark
 from pfschemes.chains.links import Link
-from pfschemes.chains.walk import STRIDE, Walk
+from pfschemes.chains.walk import STRIDE
 from pfschemes.columns import Array
 from pfschemes.progress import Progress
 from pfschemes.schemes.batch import split_rows
@@ -47,6 +47,8 @@ class Survey:
         self.height = np.zeros(len(self.piece), np.int64)
         self._walked = np.zeros(len(self.piece), np.int64)
         self._walked[count:] = ENDLESS
+        self._paused: dict[int, bytes] = {}
+        self._spent = 0
 
         previous = self._previous()
         # True where the previous game's hash is among the hashes.
@@ -76,38 +78,38 @@ class Survey:
         return result
 
     def walk(self, effort: Effort, progress: Progress) -> None:
-        """Walk down from each piece until it meets another hash or a landmark."""
+        """Walk each piece down to another hash or a landmark. A later call goes on from there."""
         count = len(self._hashes)
         limits = np.zeros(len(self.piece), np.int64)
         np.maximum.at(limits, self.piece[:count], effort.limits)
-        feet = np.flatnonzero(limits[:count])
+        feet = np.flatnonzero(limits > self._walked)
         # If the budget runs out, it should have gone to the pieces with the most rounds.
         feet = feet[np.argsort(-np.bincount(self.piece)[feet], kind="stable")]
-        walks = {
-            foot: Walk(self._link, self._hashes[foot], limit)
-            for foot, limit in zip(feet.tolist(), limits[feet].tolist(), strict=True)
-        }
-        if walks:
-            self._take_turns(walks, effort, min(effort.budget, int(limits[feet].sum())), progress)
+        if len(feet):
+            total = min(effort.budget, self._spent + int((limits - self._walked)[feet].sum()))
+            waiting = dict(zip(feet.tolist(), limits[feet].tolist(), strict=True))
+            self._take_turns(waiting, effort.max_steps, total, progress)
             self._flatten()
 
     def _take_turns(
-        self, walks: dict[int, Walk], effort: Effort, total: int, progress: Progress
+        self, limits: dict[int, int], max_steps: int, total: int, progress: Progress
     ) -> None:
         stops = {**self._numbers, **self._landmarks}
-        turn, spent = _FIRST_TURN, 0
-        while walks and spent < total:
-            for foot, walk in list(walks.items()):
-                spent += walk.advance(turn, stops)
-                arrived = walk.at in stops
-                self._walked[foot] = walk.steps - arrived
-                if walk.at in self._numbers or (arrived and walk.steps <= effort.max_steps):
-                    self._join(foot, walk.at, walk.steps)
-                if arrived or walk.steps == walk.limit:
-                    del walks[foot]
-                progress("walking the chain", min(spent, total), total)
-                if spent >= total:
-                    break
+        turn = _FIRST_TURN
+        while limits:
+            for foot, limit in list(limits.items()):
+                if self._spent >= total:
+                    return
+                at, steps = self._paused.get(foot, self._hashes[foot]), int(self._walked[foot])
+                at, taken = self._link.walk(at, min(turn, limit - steps), stops)
+                self._spent, steps = self._spent + taken, steps + taken
+                if at not in stops:
+                    self._paused[foot], self._walked[foot] = at, steps
+                elif at in self._numbers or steps <= max_steps:
+                    self._join(foot, at, steps)
+                if at in stops or steps == limit:
+                    del limits[foot]
+                progress("walking the chain", min(self._spent, total), total)
             turn = min(turn * _TURN_GROWTH, STRIDE)
 
     def _previous(self) -> Array:

@@ -1,7 +1,6 @@
 """Finds one game's place on its chain."""
 
 import os
-from collections.abc import Container
 from dataclasses import dataclass, field
 
 from pfschemes.chains.known import (
@@ -40,19 +39,23 @@ class Place:
 
 
 @dataclass
-class Walk:
+class _Walk:
     """A walk down a chain, which can be taken up again where it paused."""
 
     link: Link
-    at: bytes
+    stops: dict[bytes, Landmark]
     limit: int
+    at: bytes
     steps: int = 0
 
-    def advance(self, steps: int, stops: Container[bytes]) -> int:
-        """Go on for at most this many steps, or to one of `stops`. Gives the steps taken."""
-        self.at, taken = self.link.walk(self.at, min(steps, self.limit - self.steps), stops)
-        self.steps += taken
-        return taken
+    def go(self, distance: int, progress: Progress) -> Landmark | None:
+        """Go on to a landmark, unless it is further from the start than this."""
+        distance = min(distance, self.limit)
+        while self.at not in self.stops and self.steps < distance:
+            self.at, taken = self.link.walk(self.at, min(STRIDE, distance - self.steps), self.stops)
+            self.steps += taken
+            progress("walking the chain", self.steps, self.limit)
+        return self.stops.get(self.at)
 
 
 def locate(
@@ -75,15 +78,15 @@ def locate(
     if max_steps is not None and max_steps < 0:
         raise InputError(f"max_steps cannot be negative, got {max_steps}")
     chains = chains_of_game(scheme, catalogue) if max_steps != 0 else []
-    searches = [
-        (Walk(group[0].link, start, _limit(group, rule == own.rule, max_steps)), landmarks(group))
+    walks = [
+        _Walk(group[0].link, landmarks(group), _limit(group, rule == own.rule, max_steps), start)
         for rule, group in by_rule(chains).items()
     ]
     # Every era gets a short walk before any gets a long one.
     nearby = max((chain.checkpoints.spacing for chain in chains), default=0)
     for distance in (nearby, USUAL_LENGTH, ENDLESS):
-        for walk, stops in searches:
-            if found := _search(walk, stops, min(distance, walk.limit), progress):
+        for walk in walks:
+            if found := walk.go(distance, progress):
                 return _place(start, found.steps + walk.steps, found.anchor, chains)
     return None
 
@@ -93,15 +96,6 @@ def _limit(chains: list[KnownChain], own: bool, max_steps: int | None) -> int:
     if max_steps is not None:
         return min(max(reaches), max_steps)
     return max(reach if own and reach < ENDLESS else min(reach, USUAL_LENGTH) for reach in reaches)
-
-
-def _search(
-    walk: Walk, stops: dict[bytes, Landmark], distance: int, progress: Progress
-) -> Landmark | None:
-    while walk.at not in stops and walk.steps < distance:
-        walk.advance(min(STRIDE, distance - walk.steps), stops)
-        progress("walking the chain", walk.steps, walk.limit)
-    return stops.get(walk.at)
 
 
 def _place(start: bytes, steps: int, anchor_hash: str, chains: list[KnownChain]) -> Place:

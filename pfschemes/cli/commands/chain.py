@@ -1,5 +1,6 @@
 """`pfschemes chain`."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -94,16 +95,9 @@ def command(
 def _facts(
     scheme: Scheme, game_hash: str, place: "Place | None", max_steps: int | None
 ) -> dict[str, Any]:
-    from pfschemes.chains.known import DERIVED, why_not_reached
+    from pfschemes.chains.known import why_not_reached
 
-    notes = [] if place else [why_not_reached(scheme, max_steps)]
     era = place.era if place else None
-    if place and place.anchor.derived:
-        notes.append(DERIVED)
-    if place and era is None:
-        notes.append("no era played this hash: it is the chain's end, or outside their games")
-    elif era and era.id != scheme.id:
-        notes.append(f"this game belongs to {era.id}, not {scheme.id}, and has that era's result")
     return {
         "on_chain": place is not None,
         "steps": place and place.steps,
@@ -116,8 +110,22 @@ def _facts(
         "hash": game_hash,
         "anchor": place and place.anchor.hash,
         "derived": place and place.anchor.derived,
-        "notes": notes,
+        "notes": list(_notes(scheme, place)) if place else [why_not_reached(scheme, max_steps)],
     }
+
+
+def _notes(scheme: Scheme, place: "Place") -> Iterator[str]:
+    from pfschemes.chains.known import DERIVED
+
+    if place.anchor.derived:
+        yield DERIVED
+    if place.era is None:
+        yield "no era played this hash: it is the chain's end, or outside their games"
+    elif place.era.id != scheme.id:
+        yield f"this game belongs to {place.era.id}, not {scheme.id}, and has that era's result"
+    for chain in place.chains:
+        if chain.covers(place.steps) and chain.era is not place.era:
+            yield f"{chain.era.id} shares this chain, and where the eras divide is not known"
 
 
 def _add_results(
