@@ -4,7 +4,7 @@ import hashlib
 import hmac
 import re
 
-from pfschemes import Bet, InputError
+from pfschemes import Bet, UndefinedOutcomeError
 
 _TWO_SEEDS = re.compile(r"([0-9a-fA-F]{64})_([0-9a-fA-F]{64})")
 
@@ -28,5 +28,7 @@ def _seeds(server_seed: str) -> tuple[bytes, bytes]:
     parts = _TWO_SEEDS.fullmatch(server_seed)
     if parts is None:
         # The site may have changed its scheme, so another form proves nothing against it.
-        raise InputError('unsupported server seed: expected two of 64 hex digits, joined by "_"')
+        raise UndefinedOutcomeError(
+            'unsupported server seed: expected two runs of 64 hex digits, joined by "_"'
+        )
     return parts[1].encode(), parts[2].encode()

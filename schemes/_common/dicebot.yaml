@@ -9,7 +9,7 @@ bet:
   requires: [target > 0 and target < top, step < 1 or target == floor(target)]
   wins: outcome > target if condition == "over" else outcome < target
   multiplier: (1 - edge) * scale / (top - target if condition == "over" else target)
-  # The least that a site could fairly pay: for a chance one step greater, less 0.01 of multiplier.
+  # Rounding may add a step to the chance, and cut 0.01 off the multiplier and a unit off the amount.
   doubt:
     reason: how the site rounds chances, multipliers and payouts is not known
-    when: paid >= floor(stake * ((1 - edge) * scale / (step + (top - target if condition == "over" else target)) - 0.01), 8)
+    when: paid + unit > stake * ((1 - edge) * scale / (step + (top - target if condition == "over" else target)) - 0.01)

@@ -13,16 +13,17 @@ digest: {algorithm: sha512}
 outcome: bits(20, below=10**6) % 100000 / 1000
 doubt:
   reason: of the two public results for this site, one does not fit the scheme
+# The rule of _common/dicebot, with another edge.
 bet:
   params:
     edge: {type: number, minimum: 0, maximum: 1, default: 0.008, assumed: fixed, description: The house edge as a fraction.}
   requires: [target > 0 and target < top]
   wins: outcome > target if condition == "over" else outcome < target
   multiplier: (1 - edge) * scale / (top - target if condition == "over" else target)
-  # The least that a site could fairly pay: for a chance one step greater, less 0.01 of multiplier.
+  # Rounding may add a step to the chance, and cut 0.01 off the multiplier and a unit off the amount.
   doubt:
     reason: how the site rounds chances, multipliers and payouts is not known
-    when: paid >= floor(stake * ((1 - edge) * scale / (step + (top - target if condition == "over" else target)) - 0.01), 8)
+    when: paid + unit > stake * ((1 - edge) * scale / (step + (top - target if condition == "over" else target)) - 0.01)
 vectors:
   - server_seed: HCJGZXS4OqQ7prp9UqrmUMQbCsT4uVx3J7licEKi
     client_seed: PXfWSKXv6nzxKCnhI8n3RcwTs7L3WF2K

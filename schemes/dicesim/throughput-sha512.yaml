@@ -6,7 +6,7 @@ description: >-
 extends: dicesim/_generator
 evidence: operator
 params:
-  rolls: {type: integer, minimum: 1, maximum: 5000, default: 8, from: length, description: How many rolls to list.}
+  rolls: {type: integer, minimum: 1, maximum: 2000, default: 8, from: length, description: How many rolls to list.}
   first_cursor: {type: integer, minimum: 0, maximum: 1000000000000000, default: 0, description: The cursor of the first eight rolls.}
 # The second half of a SHA-512 digest goes unused.
 digest: {algorithm: hmac-sha512, key: "{server_seed}", bytes: 32}

@@ -5,7 +5,7 @@ extends: duel/_cards
 era: {note: Replayed on bets placed between February and August 2026.}
 evidence: live
 params:
-  cards: {type: integer, minimum: 1, maximum: 1000, default: 4, from: length, description: How many cards were dealt.}
+  cards: {type: integer, minimum: 1, maximum: 500, default: 4, from: length, description: How many cards were dealt.}
 outcome: "[pick(deck) for card in range(cards)]"
 vectors:
   - server_seed: b6f2cbcd411eedbd53587902410f17f43e962f2e374e97ccbec24088debd0556

@@ -13,16 +13,17 @@ outcome: round(bits(32) / 429496.7295)
 doubt:
   reason: it is the right roll divided by 100, as bots show it; this scheme takes rolls and targets as whole numbers
   when: claim * 100 == outcome
+# The rule of _common/dicebot, with another edge.
 bet:
   params:
     edge: {type: number, minimum: 0, maximum: 1, default: 0.05, assumed: fixed, description: The house edge as a fraction.}
   requires: [target > 0 and target < top, target == floor(target)]
   wins: outcome > target if condition == "over" else outcome < target
   multiplier: (1 - edge) * scale / (top - target if condition == "over" else target)
-  # The least that a site could fairly pay: for a chance one step greater, less 0.01 of multiplier.
+  # Rounding may add a step to the chance, and cut 0.01 off the multiplier and a unit off the amount.
   doubt:
     reason: how the site rounds chances, multipliers and payouts is not known
-    when: paid >= floor(stake * ((1 - edge) * scale / (step + (top - target if condition == "over" else target)) - 0.01), 8)
+    when: paid + unit > stake * ((1 - edge) * scale / (step + (top - target if condition == "over" else target)) - 0.01)
 vectors:
   - server_seed: monk
     commitment: 9b550d15e298bd082ff0378694e05688e79f6a710a600ec00b834e8b15d6f6e4

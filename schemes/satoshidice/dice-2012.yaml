@@ -4,7 +4,7 @@ description: >-
   The server seed is the secret of the day (GMT) on which a bet was first processed, which can be
   the day before its listed time. The client seed is the bet's Bitcoin transaction id in lower
   case. The later game with accounts, MegaDice, is not covered.
-era: {from: 2012-04-17, note: Bets up to 2012-07-18 were replayed. Commitments were published for each day up to 2022-01-14.}
+era: {from: "2012-04-17", note: Bets up to 2012-07-18 were replayed. Commitments were published for each day up to 2022-01-14.}
 evidence: live
 sources: ["chrissweeting/satoshidice, an archive of the operator's pages"]
 commitment: {algorithm: sha256, of: "{server_seed}"}

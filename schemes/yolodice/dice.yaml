@@ -19,7 +19,7 @@ bet:
   payout: floor(stake * multiplier, 8)
   doubt:
     reason: the site rounds down to whole satoshi in doubles, which can lose one
-    when: due - paid <= (1 if stake == floor(stake) and paid == floor(paid) else 1e-8)
+    when: due - paid <= (1 if stake == floor(stake) and paid == floor(paid) else unit)
   advertised_return: 0.99
 vectors:
   - server_seed: abcdef

@@ -18,16 +18,17 @@ digest: {algorithm: repeated-sha512, key: "{cursor}", bytes: 63}
 cursor: {start: 2}
 nonce: {first: 0}
 outcome: bits(24, below=16 * 10**6) % 10**6
+# The rule of _common/dicebot, with another edge.
 bet:
   params:
     edge: {type: number, minimum: 0, maximum: 1, default: 0.001, assumed: fixed, description: The house edge as a fraction.}
   requires: [target > 0 and target < top, target == floor(target)]
   wins: outcome > target if condition == "over" else outcome < target
   multiplier: (1 - edge) * scale / (top - target if condition == "over" else target)
-  # The least that a site could fairly pay: for a chance one step greater, less 0.01 of multiplier.
+  # Rounding may add a step to the chance, and cut 0.01 off the multiplier and a unit off the amount.
   doubt:
     reason: how the site rounds chances, multipliers and payouts is not known
-    when: paid >= floor(stake * ((1 - edge) * scale / (step + (top - target if condition == "over" else target)) - 0.01), 8)
+    when: paid + unit > stake * ((1 - edge) * scale / (step + (top - target if condition == "over" else target)) - 0.01)
 vectors:
   - server_seed: abcdef
     client_seed: "-7"
