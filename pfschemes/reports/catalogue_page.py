@@ -1,0 +1,63 @@
+"""The manual's catalogue page: `python -m pfschemes.reports.catalogue_page > docs/catalogue.md`."""
+
+import sys
+from collections import Counter
+from itertools import groupby
+from pathlib import Path
+
+import jinja2
+
+from pfschemes.errors import SchemeError
+from pfschemes.extension.registry import installed_registry
+from pfschemes.reports.listing import checks, era_words
+from pfschemes.schemes.catalogue import Catalogue
+from pfschemes.schemes.facts import GRADES
+from pfschemes.schemes.scheme import Scheme
+
+_TEMPLATE = Path(__file__).parent / "templates" / "catalogue.md"
+
+
+def catalogue_page() -> str:
+    """The page for the schemes that come with pfschemes, whatever else is installed."""
+    schemes, problems = Catalogue(registry=installed_registry(False)).load()
+    if problems:
+        raise SchemeError(problems)
+    template = jinja2.Template(
+        _TEMPLATE.read_text(encoding="utf-8"),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    return str(
+        template.render(
+            count=len(schemes),
+            sites={site: list(its) for site, its in groupby(schemes, lambda it: it.site)},
+            grades=Counter(scheme.evidence for scheme in schemes),
+            meanings=GRADES,
+            row=_row,
+            sources=_sources,
+        )
+    )
+
+
+def _row(scheme: Scheme) -> str:
+    takes = [*(name for name in scheme.inputs if name != "server_seed"), *scheme.params]
+    guessed = {"commitment": " (unconfirmed)"} if scheme.commitment_doubt else {}
+    notes = (f"{scheme.title}.", scheme.definition.keys.get("description"), era_words(scheme))
+    cells = (
+        f"`{scheme.id}`",
+        scheme.evidence,
+        ", ".join(f"`{name}`" for name in takes),
+        ", ".join(name + guessed.get(name, "") for name in checks(scheme) if name != "outcome"),
+        " ".join(filter(None, notes)),
+    )
+    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
+
+
+def _sources(schemes: list[Scheme]) -> list[str]:
+    sources = (source for it in schemes for source in it.definition.keys.get("sources", ()))
+    return list(dict.fromkeys(sources))
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(catalogue_page().encode())

@@ -1,0 +1,211 @@
+"""One scheme in full, for `show`: what it takes, what it computes and how well it is known."""
+
+import json
+import shlex
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from typing import Any
+
+from pfschemes.formula.syntax import Formula
+from pfschemes.reports.listing import era_words, summary
+from pfschemes.schemes.betting import BetRule
+from pfschemes.schemes.catalogue import Catalogue
+from pfschemes.schemes.claims import as_claim, claim_length
+from pfschemes.schemes.facts import GRADES, Chain, Doubt, Vector
+from pfschemes.schemes.mappings import FormulaMapping
+from pfschemes.schemes.parameters import Parameter
+from pfschemes.schemes.parts import Hash
+from pfschemes.schemes.scheme import Scheme
+from pfschemes.schemes.templates import Template
+
+Lines = Iterator[tuple[str, str]]
+
+_LONGEST_CONSTANT = 80
+
+
+def description(scheme: Scheme, catalogue: Catalogue) -> dict[str, Any]:
+    """The scheme as plain data. `definition` has its file's keys, with its bases merged in."""
+    path = scheme.definition.path
+    return {
+        **summary(scheme),
+        "other_eras": _other_eras(scheme, catalogue),
+        "parameters": _parameter_data(scheme.params),
+        "bet_parameters": _parameter_data(scheme.bet.params if scheme.bet else {}),
+        "sources": list(scheme.definition.keys.get("sources", ())),
+        "example": example_command(scheme),
+        "file": str(path) if path else None,
+        # A scheme written in Python holds functions, which go by their names.
+        "definition": json.loads(json.dumps(dict(scheme.definition.keys), default=_name_of)),
+    }
+
+
+def sections(scheme: Scheme, catalogue: Catalogue) -> list[tuple[str, list[tuple[str, str]]]]:
+    """The scheme for people: headings, each with its labelled lines."""
+    found = {
+        "Evidence": _evidence(scheme, catalogue),
+        "Inputs": _inputs(scheme),
+        "Calculation": _calculation(scheme),
+        "Comparing a site's result": _comparison(scheme),
+        "Bets": _bets(scheme.bet),
+    }
+    filled = ((name, [line for line in lines if line[1]]) for name, lines in found.items())
+    return [(name, lines) for name, lines in filled if lines]
+
+
+def example_command(scheme: Scheme) -> str | None:
+    """The command that rolls the scheme's first vector."""
+    if not scheme.vectors:
+        return None
+    vector = scheme.vectors[0]
+    words = ["pfschemes", "roll", scheme.id]
+    for name in scheme.inputs:
+        if (value := getattr(vector, name)) is not None:
+            words += [_option(name), str(value)]
+    for name, value in _settings(scheme, vector).items():
+        words += ["-p", f"{name}={_shown(value)}"]
+    return shlex.join(words)
+
+
+def _settings(scheme: Scheme, vector: Vector) -> dict[str, Any]:
+    """A vector's parameters, with those that it leaves to the length of its outcome."""
+    given = {name: it for name, it in (vector.params or {}).items() if name in scheme.params}
+    length = claim_length(scheme, as_claim(vector.outcome))
+    return {name: length for name, it in scheme.params.items() if it.from_length} | given
+
+
+def _option(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _name_of(function: Any) -> str:
+    return str(getattr(function, "__name__", type(function).__name__))
+
+
+def _other_eras(scheme: Scheme, catalogue: Catalogue) -> list[str]:
+    return [other.id for other in catalogue.eras(scheme)]
+
+
+def _parameter_data(params: Mapping[str, Parameter]) -> list[dict[str, Any]]:
+    return [{**asdict(it), "required": it.default is None} for it in params.values()]
+
+
+def _evidence(scheme: Scheme, catalogue: Catalogue) -> Lines:
+    yield "grade", f"{scheme.evidence}: {GRADES[scheme.evidence]}"
+    yield "era", era_words(scheme)
+    yield "other eras", ", ".join(_other_eras(scheme, catalogue))
+    for source in scheme.definition.keys.get("sources", ()):
+        yield "source", source
+    yield "file", str(scheme.definition.path or "")
+
+
+def _inputs(scheme: Scheme) -> Lines:
+    firsts = " or ".join(map(str, scheme.nonces.first))
+    meanings = {
+        "server_seed": "the round's hash" if scheme.chain else "the revealed seed",
+        "client_seed": "the chain's salt" if scheme.chain else "the client seed",
+        "nonce": "the round's number"
+        if scheme.shared_seeds
+        else f"the bet's number, from {firsts}",
+    }
+    for name in scheme.inputs:
+        default = f"; default {scheme.defaults[name]}" if name in scheme.defaults else ""
+        yield _option(name), meanings[name] + default
+    yield from _parameters(scheme.params)
+    for requirement in scheme.requires:
+        yield "requires", requirement.text
+
+
+def _parameters(params: Mapping[str, Parameter]) -> Lines:
+    for name, parameter in params.items():
+        facts = [parameter.allowed]
+        if parameter.default is not None:
+            facts.append(f"default {_shown(parameter.default)}")
+        if parameter.assumed:
+            facts[-1] += ", which is assumed"
+        if parameter.from_length:
+            facts.append("verify can take it from the outcome's length")
+        yield f"-p {name}", f"{'; '.join(facts)}. {parameter.description}".strip()
+
+
+def _shown(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def _calculation(scheme: Scheme) -> Lines:
+    calculation = scheme.calculation
+    if scheme.chain:
+        yield from _chain(scheme.chain)
+    else:
+        yield "commitment", _commitment(scheme)
+    yield "digest", _hash(calculation.digest)
+    if "cursor" in calculation.digest.names:
+        cursor = calculation.cursor
+        reading = "one digest for each choice" if cursor.per_choice else "digests read end to end"
+        yield "cursor", f"from {cursor.start} by {cursor.step}; {reading}"
+    mapping = calculation.mapping
+    if isinstance(mapping, FormulaMapping):
+        yield "randint(n)", mapping.randint.text if mapping.randint in mapping.formulas else ""
+        yield from ((name, step.text) for name, step in mapping.steps.items())
+        yield "outcome", mapping.outcome.text
+    else:
+        yield "outcome", "a plugin's function of the digest"
+    for name, value in scheme.constants.items():
+        text = _shown(value)
+        yield "constant", f"{name} = {text if len(text) <= _LONGEST_CONSTANT else '(see --json)'}"
+
+
+def _commitment(scheme: Scheme) -> str:
+    if scheme.committer is None:
+        return "none, so nothing shows that the seed was fixed before the bet"
+    rule = _hash(scheme.committer) if isinstance(scheme.committer, Hash) else "a plugin's rule"
+    return rule + (f"; unconfirmed: {scheme.commitment_doubt}" if scheme.commitment_doubt else "")
+
+
+def _hash(part: Hash) -> str:
+    message = (
+        f'"{part.message.text}"' if isinstance(part.message, Template) else "a plugin's message"
+    )
+    key = f', key "{part.key.text}"' if part.key else ""
+    cut = f", first {part.keep_bytes} bytes" if part.keep_bytes else ""
+    return f"{part.algorithm.name} of {message}{key}{cut}"
+
+
+def _chain(chain: Chain) -> Lines:
+    yield "previous round", _hash(chain.link)
+    ends = (("from", chain.first_game), ("to", chain.last_game))
+    yield "games", " ".join(f"{word} {game}" for word, game in ends if game is not None)
+    for anchor in chain.anchors:
+        yield "anchor", anchor.hash + " (derived, not the operator's commitment)" * anchor.derived
+    if not chain.anchors:
+        yield "anchor", "none is known, so only the links between rounds can be checked"
+
+
+def _comparison(scheme: Scheme) -> Lines:
+    yield "order", "does not matter" * scheme.unordered
+    yield "also matches", _text(scheme.accept)
+    yield from _doubt(scheme.doubt)
+
+
+def _bets(rule: BetRule | None) -> Lines:
+    if rule is None:
+        yield "rule", "none is known, so payouts are not checked"
+        return
+    yield from _parameters(rule.params)
+    for requirement in rule.requires:
+        yield "requires", requirement.text
+    yield "wins", "" if rule.wins.text == "True" else rule.wins.text
+    yield "multiplier", _text(rule.multiplier)
+    yield "payout", _text(rule.payout) if rule.pays else "not known"
+    yield from _doubt(rule.doubt)
+    if rule.advertised_return is not None:
+        yield "advertised", f"a return of {rule.advertised_return * 100:g}%"
+
+
+def _doubt(doubt: Doubt | None) -> Lines:
+    if doubt:
+        yield "inconclusive", f"if {doubt.when.text}" if doubt.when else "any difference"
+        yield "because", doubt.reason
+
+
+def _text(formula: Formula | None) -> str:
+    return formula.text if formula else ""
