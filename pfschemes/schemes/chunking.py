@@ -5,6 +5,8 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from pfschemes.schemes.outcomes import Outcomes
 
 # The first chunk is small, because it is what shows how much memory a bet takes.
@@ -44,6 +46,9 @@ def _ahead(
     """Keep the threads busy a few chunks ahead of the reader, and no further."""
     from concurrent.futures import Future, ThreadPoolExecutor
 
+    # glibc hands freed memory back to the system after each chunk, only to fault it in again for
+    # the next. It stops once it has seen a block this large freed (M_MMAP_THRESHOLD in mallopt).
+    np.empty(30 * 2**20, np.uint8)
     pool = ThreadPoolExecutor(threads, "pfschemes")
     pending: deque[Future[Chunk]] = deque()
     try:
