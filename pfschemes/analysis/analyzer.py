@@ -1,7 +1,6 @@
 """Analyses one scheme: counts what can be counted, and simulates the rest."""
 
 import os
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -89,7 +88,7 @@ class _Job:
         self.preview: Outcomes = defined(self.dealer.preview(self.params, size))
         if self.preview.is_list and not self.preview.value:
             raise InputError("the outcome is an empty list, so there is nothing to analyse")
-        self.model = Model(scheme, self.dealer.digest_bytes(self.params))
+        self.model = Model(scheme, *self.dealer.inspect_digest(self.params))
         if len(self.preview) < size:
             self.model.obstacle = "some rounds have no outcome"
         self.outline: Outline = outline(self.model, self.params, self.preview)
@@ -126,8 +125,10 @@ class _Job:
             return
         for done, bet in enumerate(table):
             self.progress("counting returns", done, len(table))
-            with suppress(NotCountableError):
+            try:
                 self.table.append(pricing.count(self.model, bet)[0])
+            except NotCountableError as error:
+                self.notes.append(f"The table leaves out bets that cannot be counted: {error}.")
 
     def rounds_needed(self) -> int:
         known = self.outline.counted and None not in self.outline.evenness
@@ -158,7 +159,6 @@ class _Job:
         used = {**scheme.read_params(self.params), **(self.bet.params if self.bet else {})}
         matter = scheme.batch_params | (scheme.bet.names if scheme.bet else frozenset())
         params = {name: value for name, value in used.items() if name in matter}
-        checked = outline.cells.fair is not None or outline.deal is not None
         of, bars = _histogram(outline, self.simulation, self.preview.is_list)
 
         def trimmed(bet: Return) -> Return:
@@ -177,7 +177,8 @@ class _Job:
             false_alarm_rate=false_alarm_rate,
             evenness=tuple(filter(None, outline.evenness)),
             tests=tuple(self.tests),
-            frequencies_checked=checked and (outline.counted is not None or bool(self.tests)),
+            frequencies_checked=outline.has_standard
+            and (outline.counted is not None or bool(self.tests)),
             distribution=None if self.preview.is_list else _listed(outline),
             histogram_of=of,
             histogram=tuple(bars),
@@ -188,7 +189,7 @@ class _Job:
             by_setting=tuple(map(trimmed, self.table)),
             notes=(
                 *notes.on_outcome(outline),
-                *self.notes,
+                *dict.fromkeys(self.notes),
                 *notes.on_pricing(scheme, self.pricing),
             ),
         )

@@ -13,6 +13,7 @@ from pfschemes.formula.values import Ratio, Value, number
 from pfschemes.schemes.explanation import show_outcome
 
 _MOST_BARS = 26
+_FINEST, _FEWEST_FACES, _MOST_FACES = 10**6, 10, 2**20
 _STEPS_OF_A_TAIL = np.array([1, 1.5, 2, 3, 5, 10, 20, 50, 100, 1000])
 
 
@@ -28,6 +29,8 @@ class Cells:
     are_ranges: bool = False
     # The chance of each cell if the scheme is fair, where it implies one.
     fair: Array | None = None
+    # True if it implies none, but the outcomes look like those of a die.
+    presumed_even: bool = False
 
     @staticmethod
     def spanning(sample: Array, even: bool) -> "Cells":
@@ -39,6 +42,26 @@ class Cells:
             hundredths = np.quantile(sample, np.arange(100) / 100, method="lower")
             distinct = np.union1d(hundredths, _round_edges(np.sort(sample), even))
         return Cells(np.append(-np.inf, distinct), are_ranges=True)
+
+    @staticmethod
+    def of_a_die(sample: Array) -> "Cells | None":
+        """Cells for outcomes that fill an even grid of many values about equally, if these do."""
+        if sample.dtype == object or np.abs(sample).max() > 1e9:
+            return None
+        units = np.rint(sample * _FINEST).astype(np.int64)
+        step = int(np.gcd.reduce(units - units.min()))
+        if not step or not (units / _FINEST == sample).all():
+            return None
+        places = (units - units.min()) // step
+        size = int(places.max()) + 1
+        if not _FEWEST_FACES <= size <= _MOST_FACES:
+            return None
+        tenths = np.arange(size) * _FEWEST_FACES // size
+        density = np.bincount(tenths[places], minlength=_FEWEST_FACES) / np.bincount(tenths)
+        if density.max() >= 2 * density.min():
+            return None
+        faces = (units.min() + step * np.arange(size)) / _FINEST
+        return Cells(faces.astype(sample.dtype), presumed_even=True)
 
     def __len__(self) -> int:
         return len(self.starts)

@@ -23,19 +23,19 @@ _MOST_VALUES_COMBINED = 20_000
 
 def distribution(root: Node) -> Table:
     """Each value of the node, with its probability."""
+    nodes = ordered([root])
     try:
-        table = _joint([root], MOST_VALUES if root.only else _MOST_VALUES_COMBINED)
+        table = _joint([root], MOST_VALUES if root.only else _MOST_VALUES_COMBINED, nodes)
     except TooManyValuesError as error:
         if root.only:
             raise
-        table = _case_by_case(root, error.draw)
+        table = _case_by_case(root, error.draw, nodes)
     column = table.columns[root]
     return table.keeping([root], np.isfinite(column)) if is_double(column) else table
 
 
-def _joint(roots: Sequence[Node], most: int) -> Table:
-    nodes = ordered(roots)
-    combining = [node for node in nodes if isinstance(node, Step) and not node.only]
+def _joint(roots: Sequence[Node], most: int, nodes: list[Node]) -> Table:
+    combining = [node for node in ordered(roots) if isinstance(node, Step) and not node.only]
     uses = Counter([*roots, *(child for step in combining for child in step.inputs)])
     results: dict[Draw, list[Node]] = defaultdict(list)
     for node in uses:
@@ -53,13 +53,12 @@ def _joint(roots: Sequence[Node], most: int) -> Table:
     return _product([homes[root] for root in roots])
 
 
-def _case_by_case(root: Node, draw: Draw) -> Table:
+def _case_by_case(root: Node, draw: Draw, nodes: list[Node]) -> Table:
     """Sweep a draw last, once for each case of the others: a crash point, bust or not."""
-    nodes = ordered([root])
     dependent: set[Node] = {draw}
     dependent.update(node for node in nodes if not dependent.isdisjoint(node.inputs))
     others = [child for node in nodes if node in dependent for child in node.inputs]
-    cases = _joint([node for node in others if node not in dependent], _MOST_VALUES_COMBINED)
+    cases = _joint([node for node in others if node not in dependent], _MOST_VALUES_COMBINED, nodes)
     return _swept(draw, [root], cases, MOST_VALUES // 4, nodes)
 
 

@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pfschemes.analysis.graph import Draw, Node, Step
+from pfschemes.analysis.graph import Draw, Node, NotCountableError, Step
 from pfschemes.analysis.reads import Read
+from pfschemes.analysis.sweep import sweep
+from pfschemes.analysis.tables import Table
 from pfschemes.columns import Array
 from pfschemes.formula.values import is_integer
 
@@ -18,6 +20,8 @@ from pfschemes.formula.values import is_integer
 NEGLIGIBLE_RATIO = 1.001
 # An end value this rare, such as the 100 of floor(word / (2**32 - 1) * 100), moves no odds.
 _STRAY = 1e-7
+# With this many values, a number is still raw material for a uniform choice.
+_RAW_VALUES = 256
 _SHIFTS = {"x0 + x1", "x0 - x1", "x0 * x1", "-x0", "+x0", "float(x0)"}
 _SCALINGS = {"x0 / x1"}
 _CUTS = {"x0 // x1", "x0 % x1", "floor(x0)", "floor(x0, x1)", "round(x0)", "round(x0, x1)"}
@@ -82,7 +86,26 @@ def lines_in(nodes: list[Node], results: list[Node]) -> list[Line]:
         for it in node.inputs
     ]
     lines = filter(None, map(line_to, dict.fromkeys([*results, *ends])))
-    return list({line.shape: line for line in lines}.values())
+    return [_while_raw(line) for line in {line.shape: line for line in lines}.values()]
+
+
+def _while_raw(line: Line) -> Line:
+    """Stop at a cut of a few values: turning 15 pockets into three colours is design."""
+    few = not isinstance(line.draw, Read) and line.draw.size < _RAW_VALUES
+    for cut in line.cuts:
+        if few:
+            return Line(line.draw, line.steps[: line.steps.index(cut)])
+        few = cut is not line.cuts[-1] and _leaves_few(line.draw, cut)
+    return line
+
+
+def _leaves_few(draw: Draw, cut: Step) -> bool:
+    if cut.text == "x0 % x1":
+        return is_integer(cut.example) and bool(abs(cut.operands[1]) < _RAW_VALUES)
+    try:
+        return len(sweep(draw, [cut], Table(), 8 * _RAW_VALUES)[0]) < _RAW_VALUES
+    except NotCountableError:
+        return False
 
 
 def _keeps_even(step: Step) -> bool:

@@ -71,8 +71,8 @@ class _Randint(NamedTuple):
 class Model:
     """Makes traces of one scheme, and remembers what they have in common."""
 
-    def __init__(self, scheme: Scheme, digest_bytes: int) -> None:
-        self.scheme, self.digest_bytes = scheme, digest_bytes
+    def __init__(self, scheme: Scheme, digest_bytes: int, uniform_digest: bool) -> None:
+        self.scheme, self.digest_bytes, self.uniform_digest = scheme, digest_bytes, uniform_digest
         self.randints: dict[tuple[Any, ...], _Randint] = {}
         # Why nothing can be counted, if that is known from outside the formulas.
         self.obstacle: str | None = None
@@ -94,12 +94,9 @@ class Trace:
 
     def __init__(self, model: Model, mapping: FormulaMapping, params: Mapping[str, Any]) -> None:
         calculation = model.scheme.calculation
-        per_choice = calculation.cursor.per_choice
-        endless = "cursor" in calculation.digest.names
-        if not (calculation.cursor.step if endless else not per_choice):
-            raise NotCountableError("it uses one digest more than once")
-        digests = limits.DIGESTS if endless and not per_choice else 1
-        self._reader = Reader(8 * model.digest_bytes * digests, per_choice)
+        endless = "cursor" in calculation.digest.names and calculation.cursor.step
+        digests = limits.DIGESTS if endless else 1
+        self._reader = Reader(8 * model.digest_bytes, digests, calculation.cursor.per_choice)
         self._model, self._mapping = model, mapping
         self._settings = {**model.scheme.constants, **params}
         self.randints: dict[int, Evenness] = {}
@@ -141,7 +138,7 @@ class Trace:
         nodes = ordered([value])
         table = distribution(value)
         approximations = self._reader.approximations(nodes)
-        if self._model.scheme.calculation.digest.algorithm.name == "none":
+        if not self._model.uniform_digest:
             approximations["it reads its message without hashing it"] = 1.0
         behind = {it for node in nodes if isinstance(node, Rank) for it in node.choices}
         if not all(isinstance(choice, Choice) for choice in behind):

@@ -19,20 +19,19 @@ def on_outcome(outline: Outline) -> Iterator[str]:
         yield "A draw is cut into too many values to count whether each gets its fair share."
     if outline.deal_presumed:
         yield "The outcomes look like a deal, so all items and pairs are taken to be meant alike."
-    if outline.cells.fair is None and not outline.deal:
+    if outline.cells.presumed_even:
+        yield "The outcomes look like a die's, so all but the two ends are taken to be meant alike."
+    if not outline.has_standard:
         yield "The scheme implies no distribution that we can work out, so frequencies are not tested."
 
 
 def on_approximations(figure: str, counted: Distribution) -> Iterator[str]:
     for reason, bound in counted.approximations.items():
-        yield (
-            f"Counting {figure} leaves out that {reason}, "
-            f"which moves no probability by more than {bound:.1e}."
-        )
+        yield f"Counting {figure} ignores that {reason}; no chance is off by over {bound:.1e}."
     if counted.relative_error:
         yield (
             f"Counting {figure} takes each choice of a draw as uniform, "
-            f"which is right to a share of {counted.relative_error:.1e}."
+            f"which puts no chance off by a share of over {counted.relative_error:.1e}."
         )
 
 

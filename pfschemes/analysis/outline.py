@@ -2,7 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -40,6 +40,11 @@ class Outline:
     # True if only the look of the outcomes says that they are meant to be a fair deal.
     deal_presumed: bool = False
 
+    @property
+    def has_standard(self) -> bool:
+        """True if we know how often each outcome should come."""
+        return self.cells.fair is not None or self.cells.presumed_even or self.deal is not None
+
 
 def outline(model: Model, params: Params, preview: Outcomes) -> Outline:
     columns = preview.value if preview.is_list else [preview.value]
@@ -55,6 +60,10 @@ def outline(model: Model, params: Params, preview: Outcomes) -> Outline:
         result.obstacle = str(error)
     if preview.is_list:
         _plan_deal(result, trace, [as_array(column) for column in columns])
+        if result.deal and result.deal_presumed and model.scheme.unordered:
+            result.deal = replace(result.deal, ordered=False)
+    elif result.cells.fair is None and (faces := Cells.of_a_die(sample)):
+        result.cells, result.shares = faces, np.full(len(faces), 1 / len(faces))
     return result
 
 

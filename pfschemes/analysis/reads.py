@@ -46,10 +46,11 @@ class _Stream:
 
 
 class Reader:
-    """Follows a bet through its streams as `Source` does, each being `bits` long."""
+    """Follows a bet through its streams as `Source` does. `digests` of them differ."""
 
-    def __init__(self, bits: int, per_choice: bool) -> None:
-        self._bits, self._per_choice = bits, per_choice
+    def __init__(self, digest_bits: int, digests: int, per_choice: bool) -> None:
+        self._bits = digest_bits * (1 if per_choice else digests)
+        self._digests, self._per_choice = digests, per_choice
         self._streams = [_Stream()]
         self._reads: list[Read] = []
         self._placed: dict[tuple[int, int], Read] = {}
@@ -60,6 +61,8 @@ class Reader:
     def begin_choice(self) -> None:
         self._placed.clear()
         if self._per_choice:
+            if len(self._streams) > self._digests:
+                raise NotCountableError("it makes two choices from the same bits")
             self._streams.append(_Stream())
 
     def end_choice(self, result: Node) -> None:

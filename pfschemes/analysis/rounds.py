@@ -56,11 +56,13 @@ class Dealer:
     def play(self, params: Params, count: int) -> Iterator[Outcomes]:
         return self._chunks(params, count, "play")
 
-    def digest_bytes(self, params: Params) -> int:
-        values = self.scheme.read_params(params)
-        batch = Batch(1, self._shaped(bytes(32).hex()), self.client_seed, 1, values)
-        source = self.scheme.calculation.source(Inputs(batch, self.scheme.constants), {})
-        return source.stream.digest_bytes
+    def inspect_digest(self, params: Params) -> tuple[int, bool]:
+        """The digest's size in bytes, and whether it can be taken as uniform."""
+        seed, calculation = self._shaped(hashlib.sha256().hexdigest()), self.scheme.calculation
+        batch = Batch(1, seed, self.client_seed, 1, self.scheme.read_params(params))
+        digest = calculation.source(Inputs(batch, self.scheme.constants), {}).digests(0).tobytes()
+        # An unhashed message is uniform only if it is the bytes of the seed.
+        return len(digest), calculation.digest.algorithm.name != "none" or digest.hex() == seed
 
     def _chunks(self, params: Params, count: int, purpose: str) -> Iterator[Outcomes]:
         root = hashlib.sha256(f"{purpose}:{self.seed}".encode()).hexdigest()

@@ -18,6 +18,7 @@ POWER = 0.8
 # The normal and chi-squared tails are used far out, so they get more than the usual five counts.
 _PER_BIN = 50
 _COARSE_BINS = 50
+_PER_PAIR = 20
 _PER_CORNER = 500
 
 # A test, waiting to be told the p-value at which it fails.
@@ -34,19 +35,30 @@ def run_tests(series: SeriesTally, deal: DealTally | None, false_alarm_rate: flo
 def _of_series(tally: SeriesTally, rounds: int) -> Iterator[Pending]:
     cells, counts, fair = tally.cells, tally.counts, tally.cells.fair
     if fair is not None and len(cells) > 1:
-        yield _Counts("each value", counts, rounds, fair, cells.label).test
-        sizes = set()
-        for name, most in (("frequencies", _COARSE_BINS), ("fine frequencies", len(cells))):
-            starts = _pooled(fair, max(1 / most / 2, _PER_BIN / rounds))
-            if len(starts) > 1 and len(starts) not in sizes:
-                sizes.add(len(starts))
-                yield partial(
-                    _chi_squared, name, *(np.add.reduceat(it, starts) for it in (counts, fair))
-                )
+        yield from _of_frequencies(counts, fair, cells.label)
+    elif cells.presumed_even:
+        # The end cells also take what lies beyond the preview's range.
+        inner = counts[1:-1]
+        yield from _of_frequencies(
+            inner, np.full(len(inner), 1 / len(inner)), lambda at: cells.label(at + 1)
+        )
     low = int(counts[: tally.middle + 1].sum())
     if min(low, rounds - low) ** 2 >= _PER_CORNER * rounds:
         yield partial(_correlation, tally, rounds)
         yield partial(_runs, tally.changes + 1, low, rounds - low)
+
+
+def _of_frequencies(counts: Array, fair: Array, label: Callable[[int], str]) -> Iterator[Pending]:
+    if not (rounds := int(counts.sum())):
+        return
+    yield _Counts("each value", counts, rounds, fair, label).test
+    coarse = _pooled(fair, max(1 / _COARSE_BINS, _PER_BIN / rounds))
+    fine = _pooled(fair, _PER_BIN / rounds)
+    for name, starts in {"frequencies": coarse, "fine frequencies": fine}.items():
+        if len(starts) > (1 if starts is coarse else 2 * len(coarse)):
+            yield partial(
+                _fit, name, np.add.reduceat(counts, starts), np.add.reduceat(fair, starts)
+            )
 
 
 def _of_deal(tally: DealTally, rounds: int) -> Iterator[Pending]:
@@ -67,13 +79,15 @@ def _of_deal(tally: DealTally, rounds: int) -> Iterator[Pending]:
         )
     if deal.ordered and deal.distinct:
         apart = np.nonzero(~np.eye(size, dtype=bool))
-        yield from alike("pairs side by side", tally.neighbours[apart], pair("then", *apart))
+        yield from alike("each pair side by side", tally.neighbours[apart], pair("then", *apart))
     above = np.triu_indices(size, 1)
     for hand, counts in tally.together.items():
         where = "" if hand == deal.length else f" in the first {hand}"
         if hand == deal.length:
             yield from alike("single items", counts.diagonal(), deal.items.label)
-        yield from alike(f"pairs dealt together{where}", counts[above], pair("with", *above))
+        yield from alike(f"each pair{where}", counts[above], pair("with", *above))
+        if deal.distinct:
+            yield from _all_pairs(f"all pairs{where}", counts, hand, rounds)
 
 
 @dataclass(frozen=True)
@@ -150,25 +164,56 @@ def _pooled(chances: Array, least: float) -> Array:
     return np.array(starts)
 
 
-def _chi_squared(name: str, counts: Array, chances: Array, level: float) -> Test:
-    rounds, freedom = int(counts.sum()), len(counts) - 1
+def _fit(name: str, counts: Array, chances: Array, level: float) -> Test:
+    rounds = int(counts.sum())
     statistic = float(((counts - chances * rounds) ** 2 / (chances * rounds)).sum())
+    return _chi_squared(name, statistic, len(counts) - 1, rounds, len(counts), level)
+
+
+def _all_pairs(name: str, together: Array, hand: int, rounds: int) -> Iterator[Pending]:
+    """Many pairs that are each a little off, beyond what the single items explain.
+
+    By symmetry, what is left of the pair counts of a fair draw has one variance in each of its
+    size * (size - 3) / 2 directions, so the sum of its squares is chi-squared.
+    """
+    size = len(together)
+    if not 2 <= hand <= size - 2:
+        return
+    two, three, four = (math.comb(hand, n) / math.comb(size, n) for n in (2, 3, 4))
+    variance = rounds * (two - 2 * three + four)
+    if variance < _PER_PAIR:
+        return
+    counts = np.triu(together, 1).astype(float)
+    singles = (counts.sum(axis=0) + counts.sum(axis=1)) / (size - 2)
+    left = counts - singles - singles[:, None] + singles.sum() / (size - 1)
+    statistic, pairs = float((np.triu(left, 1) ** 2).sum()) / variance, math.comb(size, 2)
+    weight = pairs * (rounds * two) ** 2 / variance
+    yield partial(_chi_squared, name, statistic, pairs - size, weight, pairs)
+
+
+def _chi_squared(
+    name: str, statistic: float, freedom: int, weight: float, compared: int, level: float
+) -> Test:
+    """A mean squared relative deviation of d adds `weight` * d to the statistic."""
 
     def deviation(bound: Any, below: float) -> float:
         """The root-mean-square relative deviation that leaves the statistic under `bound`."""
         if special.chdtr(freedom, bound) <= below:
             return 0.0
-        # Far from the null the library's search gives up, and the normal limit is as good.
-        far = bound - freedom - float(special.ndtri(below)) * math.sqrt(4 * bound - 2 * freedom)
-        shift = far if bound > 1e4 else special.chndtrinc(bound, freedom, below)
-        return math.sqrt(max(shift, 0) / rounds)
+        if bound < 1e4:
+            shift = special.chndtrinc(bound, freedom, below)
+        else:
+            # Out here the library's search is slow, and the normal limit is as good.
+            spread = math.sqrt(4 * bound - 2 * freedom)
+            shift = bound - freedom - special.ndtri(below) * spread
+        return math.sqrt(max(shift, 0) / weight)
 
     return Test(
         *(name, float(special.chdtrc(freedom, statistic)), level, "deviation"),
-        math.sqrt(max(statistic - freedom, 0) / rounds),
+        math.sqrt(max(statistic - freedom, 0) / weight),
         (deviation(statistic, 1 - level / 2), deviation(statistic, level / 2)),
         detectable=deviation(float(special.chdtri(freedom, level)), 1 - POWER),
-        compared=len(counts),
+        compared=compared,
     )
 
 

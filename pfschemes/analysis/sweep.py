@@ -42,7 +42,10 @@ class TooManyValuesError(NotCountableError):
 
 
 class _Bounds(NamedTuple):
-    """A node's range on each interval. It holds where `known`, and is one value where `fixed`."""
+    """A node's range on each interval, which holds where `known`.
+
+    Where `fixed` it is one value throughout; or, if not `known`, undefined throughout.
+    """
 
     low: Value
     high: Value
@@ -71,7 +74,7 @@ def sweep(draw: Draw, roots: Sequence[Node], given: Table, most: int) -> tuple[T
     while len(rows):
         rows, low, high = _cut(rows, low, high)
         within = bounds(rows, low, high)
-        settled = reduce(operator.and_, (it.fixed for it in within)) | (low == high)
+        settled = reduce(operator.and_, (it.fixed for it in within))
         previous = np.maximum(low - 1, 0)
         changes = settled & _differ(within, bounds(rows, previous, previous))
         starts.append((rows[changes], low[changes]))
@@ -113,7 +116,8 @@ def _enclose(step: Step, found: dict[Node, _Bounds], rows: int) -> _Bounds:
     scalars = not any(isinstance(operand, list | dict) for operand in step.operands)
     if step.text == SELECT and scalars:
         return _selected(step, inputs, at_low, rows)
-    fixed = reduce(operator.and_, (it.fixed for it in inputs.values()), defined)
+    fixed = reduce(operator.and_, (it.fixed for it in inputs.values()))
+    defined = reduce(operator.and_, (it.known for it in inputs.values()), defined)
     if not fixed.all() and not any(is_text(node.example) for node in inputs):
         if step.text in _MONOTONE or step.text.startswith(_ROUNDINGS):
             return _by_corners(step, inputs, _Bounds(at_low, at_low, defined, fixed))
@@ -121,17 +125,18 @@ def _enclose(step: Step, found: dict[Node, _Bounds], rows: int) -> _Bounds:
             a, b = (_of(operand, inputs, rows) for operand in step.operands)
             apart = _compare(operator.lt, a.high, b.low, rows, step.operation.exact)
             apart |= _compare(operator.gt, a.low, b.high, rows, step.operation.exact)
-            fixed = fixed | (apart & a.known & b.known & defined)
+            fixed = fixed | (apart & defined)
     # Of any other operation we know only that equal operands give equal results.
-    return _Bounds(at_low, at_low, fixed, fixed)
+    return _Bounds(at_low, at_low, fixed & defined, fixed)
 
 
 def _selected(step: Step, inputs: dict[Node, _Bounds], low: Value, rows: int) -> _Bounds:
     test, then, other = (_of(operand, inputs, rows) for operand in step.operands)
     high, _ = step.compute({node: it.high for node, it in inputs.items()}, rows)
     taken = arithmetic.truth(test.low)
-    known = test.fixed & np.where(taken, then.known, other.known)
-    return _Bounds(low, high, known, known & np.where(taken, then.fixed, other.fixed))
+    known = test.fixed & test.known & np.where(taken, then.known, other.known)
+    fixed = test.fixed & (~test.known | np.where(taken, then.fixed, other.fixed))
+    return _Bounds(low, high, known, fixed)
 
 
 def _by_corners(step: Step, inputs: dict[Node, _Bounds], first: _Bounds) -> _Bounds:
@@ -139,8 +144,7 @@ def _by_corners(step: Step, inputs: dict[Node, _Bounds], first: _Bounds) -> _Bou
     rows = len(first.known)
     ranges = [_of(operand, inputs, rows) for operand in step.operands]
     corners = product(*([it.low] if it.fixed.all() else [it.low, it.high] for it in ranges))
-    known = reduce(operator.and_, (it.known for it in ranges), first.known)
-    values = [first.low]
+    known, values = first.known, [first.low]
     for corner in list(corners)[1:]:
         value, troubles = step.operation(corner, rows)
         values.append(value)
@@ -156,7 +160,7 @@ def _by_corners(step: Step, inputs: dict[Node, _Bounds], first: _Bounds) -> _Bou
     else:
         low, high = reduce(np.minimum, values), reduce(np.maximum, values)
     fixed = first.fixed | (known & _compare(operator.eq, low, high, rows))
-    return _Bounds(low, high, known | fixed, fixed)
+    return _Bounds(low, high, known | (first.known & first.fixed), fixed)
 
 
 def _of(operand: Value, inputs: dict[Node, _Bounds], rows: int) -> _Bounds:

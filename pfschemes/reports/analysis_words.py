@@ -32,10 +32,10 @@ def _on_bias(analysis: Analysis) -> Headline:
     if analysis.evenness:
         worst = max(analysis.evenness, key=lambda it: it.highest / it.lowest)
         spread = worst.highest / worst.lowest - 1
-        within = f"to within 1 part in {1 / spread:,.0f}" if spread else "exactly"
+        within = f", to within 1 part in {1 / spread:,.0f}" if spread else ""
         others = f" The other {len(analysis.evenness) - 1} choices are as even or more so."
         lines.append(
-            f"Exact: the {worst.values:,} values of {worst.what} are equally likely, {within}."
+            f"Exact: the {worst.values:,} values of {worst.what} are equally likely{within}."
             + others * (len(analysis.evenness) > 1)
         )
     elif analysis.distribution:
