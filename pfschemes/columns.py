@@ -52,17 +52,19 @@ class Coded(Generic[T]):
     def compact(self) -> "Coded[T]":
         """The same column with only the values that its rows use."""
         used, codes = renumber(self.codes, len(self.values))
-        return Coded([self.values[code] for code in used.tolist()], codes)
+        if len(used) == len(self.values):
+            return Coded(self.values, codes)
+        return Coded(Coded(self.values, used).tolist(), codes)
 
     def map(self, function: Callable[[T], U]) -> "Coded[U]":
-        return Coded([function(value) for value in self.values], self.codes)
+        return Coded(list(map(function, self.values)), self.codes)
 
     def array(self, function: Callable[[T], Any], dtype: Any) -> Array:
         """`function` of each row, as an array."""
         return np.fromiter(map(function, self.values), dtype, len(self.values))[self.codes]
 
     def tolist(self) -> list[T]:
-        return [self.values[code] for code in self.codes.tolist()]
+        return list(map(self.values.__getitem__, self.codes.tolist()))
 
 
 def renumber(codes: Array, count: int) -> tuple[Array, Array]:

@@ -6,12 +6,14 @@ from decimal import Decimal
 
 MAX_DIGITS = 400
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
+# Rules out most text, and lists such as "3 7 18", before the dearer patterns are tried.
+_DIGITS_AND_MARKS = re.compile(r"[-+]?\d*([.,' \xa0\u202f\u2019]\d{3})*([.,]\d*)?([eE][-+]?\d+)?")
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}([,' \xa0\u202f\u2019]\d{3})+(\.\d*)?", re.ASCII),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}([.' \xa0\u202f\u2019]\d{3})+(,\d*)?", re.ASCII),
 }
 _UNITS = " \t\r\n\xa0\u202f\u200bxX\u00d7%$\u20ac\u00a3\u00a5\u20bf"
-_LIST_PUNCTUATION = re.compile(r"""[\s,;|\[\](){}"']+""")
+_LIST_PUNCTUATION = str.maketrans(dict.fromkeys(",;|[](){}\"'", " "))
 
 
 def read_number(text: str, mark: str | None = ".") -> Decimal | None:
@@ -25,6 +27,8 @@ def read_number(text: str, mark: str | None = ".") -> Decimal | None:
         return None
     if mark != "," and _NUMBER.fullmatch(text):
         return Decimal(text)
+    if not _DIGITS_AND_MARKS.fullmatch(text):
+        return None
     by_point, by_comma = _read(text, "."), _read(text, ",")
     if by_point is None or by_comma is None or by_point == by_comma:
         return by_comma if by_point is None else by_point
@@ -52,4 +56,4 @@ def decimal_mark(texts: Iterable[str]) -> str | None:
 
 def read_list(text: str) -> list[str]:
     """The items of `[1, 2]`, `1;2` or `1 2`, nested or not."""
-    return [item for item in _LIST_PUNCTUATION.split(text) if item]
+    return text.translate(_LIST_PUNCTUATION).split()

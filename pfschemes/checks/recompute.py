@@ -1,7 +1,7 @@
 """Recomputes the rows of a history, in the largest batches that their parameters allow."""
 
 from collections.abc import Iterator
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -84,16 +84,19 @@ def params_of(history: History, scheme: Scheme, row: int) -> dict[str, Any]:
 def _params(history: History, scheme: Scheme, rows: Array) -> Coded[dict[str, Any] | str]:
     """Each row's checked parameters, or what is wrong with them."""
     counted = [name for name, it in scheme.params.items() if it.from_length]
-    columns: list[Coded[Any]] = [history.terms.take(rows)]
+    terms = history.terms.take(rows).compact()
+    own = Coded.of(tuple(pair for pair in it if pair[0] in scheme.params) for it in terms.values)
+    columns: list[Coded[Any]] = [Coded(own.values, own.codes[terms.codes])]
+    if all(set(counted) <= dict(it).keys() for it in own.values):
+        counted = []
     if counted:
         columns.append(history.claims.take(rows).compact().map(lambda it: claim_length(scheme, it)))
         lengths = Coded.of(columns[1].values)
         columns[1] = Coded(lengths.values, lengths.codes[columns[1].codes])
 
     def read(cells: tuple[Terms, ...]) -> dict[str, Any] | str:
-        given = {name: text for name, text in cells[0] if name in scheme.params}
         try:
-            return scheme.read_params({**dict.fromkeys(counted, cells[-1]), **given})
+            return scheme.read_params({**dict.fromkeys(counted, cells[-1]), **dict(cells[0])})
         except (InputError, PluginError) as error:
             return str(error)
 
@@ -119,11 +122,12 @@ def _batch(
     }
     varying = {name: params.map(itemgetter(name)) for name in first.keys() - shared.keys()}
     salt = scheme.defaults.get("client_seed", "")
+    clients = Coded.of(map(attrgetter("client_seed"), setups.values))
     nonces = history.nonces[rows].astype(np.int64)
     batch = Batch(
         len(rows),
-        setups.map(lambda setup: setup.server_seed),
-        setups.map(lambda setup: setup.client_seed or salt),
+        setups.map(attrgetter("server_seed")),
+        Coded([seed or salt for seed in clients.values], clients.codes[setups.codes]),
         np.where(nonces < 0, int(scheme.defaults.get("nonce", 0)), nonces),
         {**shared, **varying},
         job,

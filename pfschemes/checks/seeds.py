@@ -88,7 +88,8 @@ def _by_rule(history: History, first: list[int]) -> dict[tuple[Scheme, Any], lis
         for name, scheme in history.schemes.items()
     }
     for code, (setup, row) in enumerate(zip(history.setups.values, first, strict=True)):
-        if row >= 0:
+        # A chain game's hash is all that it needs, and is no commitment's seed.
+        if row >= 0 and not (setup.server_seed and history.schemes[setup.scheme].chain):
             names = salted[setup.scheme]
             salts = tuple(it for it in history.terms[row] if it[0] in names) if names else ()
             found.setdefault((history.schemes[setup.scheme], salts), []).append(code)

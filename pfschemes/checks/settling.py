@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,12 +11,14 @@ import numpy as np
 from pfschemes.checks.recompute import Recomputed
 from pfschemes.columns import Array, Coded, groups
 from pfschemes.errors import InputError
-from pfschemes.histories.history import History
+from pfschemes.formula.values import take_rows
+from pfschemes.histories.history import History, Terms
+from pfschemes.schemes.betting import BetRule
 from pfschemes.schemes.scheme import Scheme
 
 
 class Placed(NamedTuple):
-    """Rows that were bet on the same terms, but for the target, which is a column among them."""
+    """Rows that were bet on the same terms, but for the target and picks, which are columns."""
 
     done: Recomputed
     terms: dict[str, Any]
@@ -35,18 +39,43 @@ def placed_bets(
         usable &= np.isfinite(history.targets[done.rows])
         left_out["the target is missing, or is not a number"] += int((~usable).sum())
     places = np.flatnonzero(usable)
-    terms = history.terms.take(done.rows[places]).compact()
-    wanted = Coded.of(tuple(pair for pair in it if pair[0] in rule.names) for it in terms.values)
-    for code, members in groups(wanted.codes[terms.codes]):
-        part, stated = done.take(places[members]), dict(wanted.values[code])
-        target = {"target": history.targets[part.rows]} if "target" in rule.names else {}
+    terms = history.terms.take(done.rows[places]).compact().map(partial(_parted, rule))
+    shared = Coded.of(it.shared for it in terms.values)
+    for code, members in groups(shared.codes[terms.codes]):
+        part, own = done.take(places[members]), terms.take(members).compact()
+        columns: dict[str, Any] = {
+            name: list(np.array([it.lists[name] for it in own.values]).T[:, own.codes])
+            for name in own.values[0].lists
+        }
+        if "target" in rule.names:
+            columns["target"] = history.targets[part.rows]
+        stated = dict(shared.values[code])
         try:
-            read = rule.read_terms({**done.params, **stated, **target})
+            read = rule.read_terms({**done.params, **stated, **columns})
         except InputError as error:
             left_out[str(error)] += len(members)
         else:
             yield Placed(part, read, frozenset(stated))
 
 
+class _Parted(NamedTuple):
+    shared: tuple[tuple[str, Any], ...]
+    lists: dict[str, tuple[int, ...]]
+
+
+def _parted(rule: BetRule, terms: Terms) -> _Parted:
+    """Players pick other tiles in every bet, so bets share only the length of such a list."""
+    shared: dict[str, Any] = {name: text for name, text in terms if name in rule.names}
+    lists = {}
+    for name in shared.keys() & rule.params.keys():
+        with suppress(InputError):
+            items = (
+                rule.params[name].read(shared[name]) if rule.params[name].type == "array" else ()
+            )
+            if items and all(type(item) is int and abs(item) < 2**62 for item in items):
+                lists[name], shared[name] = items, len(items)
+    return _Parted(tuple(shared.items()), lists)
+
+
 def terms_at(terms: dict[str, Any], places: Array) -> dict[str, Any]:
-    return {name: it[places] if isinstance(it, np.ndarray) else it for name, it in terms.items()}
+    return {name: take_rows(value, places) for name, value in terms.items()}

@@ -58,12 +58,17 @@ class Slots:
 
 def sort_into_slots(history: History, readable: Array) -> Slots:
     """A row that cannot be checked still takes up its nonce, if that much of it can be read."""
-
     revealed = {it.commitment: it.server_seed for it in history.setups.values if it.server_seed}
     revealed.pop("", None)
 
+    # A bare list of rounds has no nonces to count, no ids to match and no bets to be lucky.
+    bare = (
+        not history.ids.any() and np.isnan(history.targets).all() and not any(history.terms.values)
+    )
+    schemes = {name: it for name, it in history.schemes.items() if not (bare and it.chain)}
+
     def pair(setup: Setup) -> Pair | None:
-        scheme = history.schemes.get(setup.scheme)
+        scheme = schemes.get(setup.scheme)
         seed = setup.server_seed or revealed.get(setup.commitment, setup.commitment)
         if scheme is None or not seed:
             return None

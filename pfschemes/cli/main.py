@@ -1,5 +1,6 @@
 """The `pfschemes` command: finds the subcommand, and turns errors into messages and exit codes."""
 
+import gc
 import os
 import pkgutil
 import sys
@@ -157,4 +158,6 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
+    # Reading a history makes millions of small objects, and next to no cycles among them.
+    gc.set_threshold(500_000)
     sys.exit(run())

@@ -2,8 +2,11 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import islice
+from operator import itemgetter
 from typing import Any, Protocol
 
 import numpy as np
@@ -14,7 +17,8 @@ from pfschemes.histories.fields import is_known, match_columns, plain_name
 from pfschemes.histories.source import JSON_DECODER, Record
 from pfschemes.schemes.claims import Claim, as_claim
 
-BLOCK_ROWS = 32_768
+# Few enough that the rows stay in the processor's cache while each column is picked out of them.
+BLOCK_ROWS = 2_048
 HEADER_WITHIN = 50
 # Ids, times and amounts are held at one width, so one long cell must not set it.
 MAX_SHORT_CELL = 128
@@ -42,6 +46,9 @@ class ListCells:
         return Coded(list(distinct), codes)
 
     def padded(self) -> Array:
+        if max(map(len, self.values)) <= MAX_SHORT_CELL:
+            with suppress(UnicodeEncodeError):
+                return np.array(self.values, "S")
         cells = [str(value).encode(errors="replace")[:MAX_SHORT_CELL] for value in self.values]
         return np.array(cells, "S")
 
@@ -135,9 +142,14 @@ def _record_block(records: list[Record], chosen: Mapping[str, str], doubt: str |
             keys[name][code] = layout[place]
     names = list(keys)
 
+    @cache
     def column(place: int) -> Cells:
-        by_row = Coded(keys[names[place]], layouts.codes).tolist()
-        values = [row.get(key, "") for row, key in zip(rows, by_row, strict=True)]
+        by_layout = keys[names[place]]
+        if len(by_layout) == 1:
+            values = list(map(itemgetter(by_layout[0]), rows))
+        else:
+            by_row = Coded(by_layout, layouts.codes).tolist()
+            values = [row.get(key, "") for row, key in zip(rows, by_row, strict=True)]
         if set(map(type, values)) != {str}:
             as_text = as_claim if names[place] == "outcome" else _text
             values = ["" if value is None else as_text(value) for value in values]

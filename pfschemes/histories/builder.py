@@ -9,7 +9,8 @@ from pfschemes.histories.blocks import Block
 from pfschemes.histories.decimals import ABSENT, Amounts, read_amounts
 from pfschemes.histories.given import Given
 from pfschemes.histories.history import History, Ids, Setup, Terms
-from pfschemes.histories.rows import Rows, Schemes, file_mark
+from pfschemes.histories.naming import Schemes
+from pfschemes.histories.rows import Rows, file_mark
 from pfschemes.histories.storage import GrowingAmounts, GrowingArray, GrowingCoded
 from pfschemes.histories.times import TimeReader
 from pfschemes.progress import Progress
@@ -63,11 +64,12 @@ class HistoryBuilder:
     def _add(self, name: str, rows: Rows, times: TimeReader) -> None:
         block = rows.block
         nonces, games, claims = rows.counts("nonce"), rows.counts("game"), rows.text("outcome")
-        setups = rows.setups(games)
+        ids = rows.scheme_ids(games)
         if self.needs_scheme:
-            rows.refuse(setups.map(lambda setup: "" if setup.scheme else NO_SCHEME))
-        rows.check_needs(setups, nonces, claims)
-        terms, targets = rows.terms(setups)
+            rows.refuse(ids.map(lambda name: "" if name else NO_SCHEME))
+        setups = rows.setups(ids)
+        rows.check_needs(ids, nonces, claims)
+        terms, targets = rows.terms(ids)
         blank, totals = rows.not_bets()
         self.notes += [
             f"{name}:{line}: a row of totals, not a bet." for line in block.lines[totals]

@@ -68,7 +68,7 @@ def _blocks(source: Source, layout: Layout, chosen: Mapping[str, str]) -> Iterat
         for _ in range(layout.line):
             file.readline()
         line, read = layout.line, 0
-        while text := read_lines(file, source):
+        while text := _read_lines(file, source):
             read += len(text)
             more = {
                 "mark": mark,
@@ -90,14 +90,16 @@ def _blocks(source: Source, layout: Layout, chosen: Mapping[str, str]) -> Iterat
                 yield block
 
 
-def read_lines(file: IO[str], source: Source) -> str:
+def line_too_long(source: Source) -> InputError:
+    return InputError(f"{source.name}: a line is longer than the limit of {MAX_LINE:,} characters")
+
+
+def _read_lines(file: IO[str], source: Source) -> str:
     """The next few megabytes, up to the end of a line."""
     text = file.read(_CHUNK)
     rest = file.readline(MAX_LINE)
     if len(rest) == MAX_LINE:
-        raise InputError(
-            f"{source.name}: a line is longer than the limit of {MAX_LINE:,} characters"
-        )
+        raise line_too_long(source)
     return text + rest
 
 

@@ -38,6 +38,9 @@ class Ids:
     starts: Array
     blocks: Sequence[Array | None]
 
+    def any(self) -> bool:
+        return any(block is not None for block in self.blocks)
+
     def take(self, rows: Array) -> Array:
         width = max((block.itemsize for block in self.blocks if block is not None), default=1)
         ids = np.zeros(len(rows), f"S{width}")

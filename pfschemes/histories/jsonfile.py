@@ -1,14 +1,15 @@
 """JSON and JSON Lines."""
 
-import io
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from pfschemes.errors import InputError
-from pfschemes.histories.delimited import read_lines
+from pfschemes.histories.delimited import MAX_LINE, line_too_long
 from pfschemes.histories.source import JSON_DECODER, Record, Records, Source
 
 _BET_LISTS = ("bets", "rounds", "records", "history", "games", "results", "items", "data")
+_BROKEN_LINE = InputError("the line is not valid JSON; is it cut short?")
 
 
 def json_records(source: Source) -> Records:
@@ -46,21 +47,16 @@ def seeds_within(value: Any) -> list[str]:
 
 
 def _line_records(source: Source) -> Iterator[Record]:
-    number = 0
     with source.open_text() as file:
-        while text := read_lines(file, source):
-            for line in io.StringIO(text, newline=""):
-                number += 1
-                if line := line.strip().removesuffix(","):
-                    yield _record(_decoded(line), number)
-
-
-def _decoded(line: str) -> Any:
-    try:
-        value, end = JSON_DECODER.raw_decode(line)
-    except (ValueError, RecursionError):
-        end = 0
-    return value if end == len(line) else InputError("the line is not valid JSON; is it cut short?")
+        for number, whole in enumerate(iter(partial(file.readline, MAX_LINE), ""), 1):
+            if len(whole) == MAX_LINE:
+                raise line_too_long(source)
+            if line := whole.strip(" \t\r\n,"):
+                try:
+                    value, end = JSON_DECODER.raw_decode(line)
+                except (ValueError, RecursionError):
+                    end = 0
+                yield _record(value if end == len(line) else _BROKEN_LINE, number)
 
 
 def _record(value: Any, line: int) -> Record:

@@ -14,7 +14,7 @@ from pfschemes.histories.fields import check_chosen, describes_seed
 from pfschemes.histories.formats import read_content
 from pfschemes.histories.given import FileLike, Given, HistoryLike
 from pfschemes.histories.history import History
-from pfschemes.histories.rows import Schemes, parameter_names
+from pfschemes.histories.naming import Schemes, parameter_names
 from pfschemes.histories.seedfiles import looks_like_seeds, read_seeds
 from pfschemes.histories.source import Record, Source
 from pfschemes.progress import Progress, no_progress

@@ -2,63 +2,29 @@
 
 import operator
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from pfschemes.columns import Array, Coded, combine
-from pfschemes.errors import PfschemesError, shown
+from pfschemes.errors import shown
 from pfschemes.histories.blocks import Block, Cells, params_of
 from pfschemes.histories.decimals import UNREADABLE, read_counts, without_noise
 from pfschemes.histories.fields import UNSURE_OUTCOME, is_known, plain_name
 from pfschemes.histories.given import Given
 from pfschemes.histories.history import Setup, Terms
+from pfschemes.histories.naming import Schemes, parameter_names
 from pfschemes.numerals import decimal_mark, read_number
-from pfschemes.schemes.catalogue import Catalogue
 from pfschemes.schemes.claims import Claim
 from pfschemes.schemes.scheme import Scheme
 
 _SAMPLE_ROWS = 40
-_ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d[.,]\d+E\+\d+")
+_NOT_UTF8 = "a seed has a character that is not UTF-8; save the file again as UTF-8"
+_RETYPED = "a spreadsheet has rounded a seed as if it were a number"
+_ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
 _TOTALS = ("total", "totals", "sum", "grandtotal")
-
-
-class Schemes:
-    """Looks up each scheme that rows name, once."""
-
-    def __init__(self, catalogue: Catalogue, given: str | Scheme | None) -> None:
-        self._catalogue = catalogue
-        self.default = catalogue.get(given) if isinstance(given, str) else given
-        self.known = {self.default.id: self.default} if self.default else {}
-        self.unknown: dict[str, str] = {}
-
-    def id_for(self, scheme: str, site: str, game: str) -> str:
-        """The scheme of a row that has these cells."""
-        if scheme := scheme.strip():
-            return scheme if "." in scheme or self._find(scheme) else scheme.lower()
-        site, game = plain_name(site), re.sub(r"[\W_]+", "-", game.strip().lower())
-        if not self.default:
-            return f"{site}/{game}" if site and game else ""
-        # An export of several games must not all be held to the one scheme that was given.
-        other = f"{self.default.site}/{game}"
-        fits = not game or game in self.default.id or not self._find(other)
-        return self.default.id if fits else other
-
-    def get(self, name: str) -> Scheme | None:
-        return self.known[name] if self._find(name) else None
-
-    def _find(self, name: str) -> bool:
-        if name and name not in self.known and name not in self.unknown:
-            try:
-                self.known[name] = self._catalogue.get(name)
-            except PfschemesError as error:
-                self.unknown[name] = "; ".join(str(error).splitlines()[:3])
-        return name in self.known
-
-
-def parameter_names(scheme: Scheme) -> set[str]:
-    return {*scheme.params, *(scheme.bet.params if scheme.bet else ())}
 
 
 def file_mark(block: Block, given: Given) -> str | None:
@@ -109,36 +75,35 @@ class Rows:
         cells = self.block.cells(name)
         return read_counts(cells.padded(), self.mark) if cells else None
 
-    def setups(self, games: Array | None) -> Coded[Setup]:
+    def scheme_ids(self, games: Array | None) -> Coded[str]:
         named = games is not None and (games == UNREADABLE).any()
         game = self.text("game") if named else self.text("")
         names = combine([self.text("scheme"), self.text("site"), game], len(self.block))
-        ids = names.map(lambda cells: self.schemes.id_for(*cells))
-        texts = map(self.text, ("server_seed", "commitment", "client_seed", "account"))
-        rows = combine([ids, *texts, self.block.doubts or self.text("")], len(self.block))
-        unsure = self._unsure_outcome()
-        return rows.map(lambda cells: self._setup(unsure, *cells))
+        return names.map(lambda cells: self.schemes.id_for(*cells))
 
-    def _setup(
-        self,
-        unsure: str,
-        name: str,
-        server: str,
-        commitment: str,
-        client: str,
-        account: str,
-        doubt: str,
-    ) -> Setup:
-        scheme = self.schemes.get(name)
-        if scheme and scheme.chain:
+    def setups(self, ids: Coded[str]) -> Coded[Setup]:
+        server, client = self.text("server_seed"), self.text("client_seed")
+        client = client.map(lambda seed: seed or self.given.client_seed or "")
+        commitment = self.text("commitment").map(str.strip).map(str.lower)
+        if (on_chain := self._where(ids, lambda scheme: bool(scheme.chain))).any():
             # A chain game's "hash" column is its seed, and hex has no place for white space.
-            server, commitment = (server or commitment).strip().lower(), ""
-        if ("E+" in client or "E+" in server) and any(
-            map(_ROUNDED_BY_A_SPREADSHEET.fullmatch, (client, server))
-        ):
-            doubt = "a spreadsheet has rounded a seed as if it were a number"
-        client = client or self.given.client_seed or ""
-        return Setup(name, server, commitment.strip().lower(), client, account, doubt or unsure)
+            hashes = _either(
+                server.array(bool, bool), server.map(str.strip).map(str.lower), commitment
+            )
+            server, commitment = (
+                _either(on_chain, hashes, server),
+                _either(on_chain, self.text(""), commitment),
+            )
+        self.refuse_where(_holding("\ufffd", server) | _holding("\ufffd", client), _NOT_UTF8)
+        lacks_client = ~client.array(bool, bool) & self._needing("client_seed", ids)
+        self.refuse_where(lacks_client, self._missing("client_seed"))
+        doubts = (self.block.doubts or self.text("")).map(lambda it: it or self._unsure_outcome())
+        for seeds in (server, client):
+            if _holding("E+", seeds).any():
+                rounded = seeds.array(lambda seed: bool(_ROUNDED.fullmatch(seed)), bool)
+                doubts = _either(rounded, Coded.repeat(_RETYPED, len(rounded)), doubts)
+        columns = [ids, server, commitment, client, self.text("account"), doubts]
+        return combine(columns, len(self.block)).map(Setup._make)
 
     def _unsure_outcome(self) -> str:
         place = self.block.places.get("outcome")
@@ -150,10 +115,9 @@ class Rows:
             f"if it is the result, add --column outcome={plain_name(header)}"
         )
 
-    def check_needs(self, setups: Coded[Setup], nonces: Array | None, claims: Coded[Claim]) -> None:
-        """Refuse the rows that lack something which their scheme needs."""
-        self.refuse(setups.map(self._lacking))
-        uses_nonce = setups.array(lambda setup: self._needs(setup, "nonce"), bool)
+    def check_needs(self, ids: Coded[str], nonces: Array | None, claims: Coded[Claim]) -> None:
+        """Refuse the rows that lack a nonce or an outcome."""
+        uses_nonce = self._needing("nonce", ids)
         if nonces is not None and (cells := self.block.cells("nonce")):
             if (bad := uses_nonce & (nonces == UNREADABLE)).any():
                 self.refuse(_about(cells, bad, "the nonce {} is not a whole number from 0 up"))
@@ -166,16 +130,13 @@ class Rows:
         if header in claims.values:
             self.refuse_where(claims.codes == claims.values.index(header), "a header, not a bet")
 
-    def _needs(self, setup: Setup, name: str) -> bool:
-        scheme = self.schemes.known.get(setup.scheme)
-        return scheme is not None and name in scheme.inputs and name not in scheme.defaults
+    def _where(self, ids: Coded[str], test: Callable[[Scheme], bool]) -> Array:
+        return ids.map(self.schemes.get).array(lambda it: it is not None and test(it), bool)
 
-    def _lacking(self, setup: Setup) -> str:
-        if "\ufffd" in setup.client_seed or "\ufffd" in setup.server_seed:
-            return "a seed has a character that is not UTF-8; save the file again as UTF-8"
-        if not setup.client_seed and self._needs(setup, "client_seed"):
-            return self._missing("client_seed")
-        return ""
+    def _needing(self, name: str, ids: Coded[str]) -> Array:
+        return self._where(
+            ids, lambda scheme: name in scheme.inputs and name not in scheme.defaults
+        )
 
     def _missing(self, name: str) -> str:
         if name in self.block.places:
@@ -183,10 +144,10 @@ class Rows:
         option = " or give --client-seed" * (name == "client_seed")
         return f"there is no {name} column; name it with --column {name}=HEADER{option}"
 
-    def terms(self, setups: Coded[Setup]) -> tuple[Coded[Terms], Array | None]:
+    def terms(self, ids: Coded[str]) -> tuple[Coded[Terms], Array | None]:
         """Each row's parameters and choices, and apart from them its target."""
         rows = len(self.block)
-        names = self._parameters(setups)
+        names = self._parameters(ids)
         columns = [
             self.text(name if name == "condition" else f":{plain_name(name)}") for name in names
         ]
@@ -211,10 +172,10 @@ class Rows:
         )
         return terms, None if np.isnan(numbers).all() else numbers
 
-    def _parameters(self, setups: Coded[Setup]) -> list[str]:
+    def _parameters(self, ids: Coded[str]) -> list[str]:
         """The parameters that this block has a column for."""
         names = {"condition"}
-        for name in {setup.scheme for setup in setups.values}:
+        for name in ids.values:
             if scheme := self.schemes.get(name):
                 names |= parameter_names(scheme) - {"target"}
             elif not name:
@@ -250,6 +211,19 @@ class Rows:
     def _is_header(self, columns: list[Cells], row: int) -> bool:
         pairs = zip(columns, self.block.headers, strict=True)
         return all(cells.text(row).strip("\ufeff") == header for cells, header in pairs)
+
+
+def _either(test: Array, chosen: Coded[str], other: Coded[str]) -> Coded[str]:
+    if test.all() or not test.any():
+        return chosen if test[0] else other
+    codes = np.where(test, chosen.codes, other.codes + len(chosen.values))
+    return Coded([*chosen.values, *other.values], codes)
+
+
+def _holding(text: str, column: Coded[str]) -> Array:
+    if text not in "".join(column.values):
+        return np.zeros(len(column), bool)
+    return column.array(lambda value: text in value, bool)
 
 
 def _about(cells: Cells, rows: Array, message: str) -> Coded[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,12 @@ def read_condition(text: str) -> str:
         return _CONDITIONS[text.strip().lower()]
     except KeyError:
         raise InputError(f"condition: expected over or under, got {shown(text)}") from None
+
+
+def _varies(value: Any) -> bool:
+    """True for a column, or a list of columns."""
+    first = value[0] if isinstance(value, list) and value else value
+    return isinstance(first, np.ndarray | Coded | Ratio)
 
 
 @dataclass(frozen=True)
@@ -86,7 +93,7 @@ class BetRule:
     doubt: Doubt | None = None
     advertised_return: float | None = None
 
-    @property
+    @cached_property
     def names(self) -> frozenset[str]:
         """Everything that its formulas name."""
         formulas = (self.wins, self.multiplier, self.payout, *self.requires)
@@ -103,7 +110,7 @@ class BetRule:
 
         A value that is already a column, as `target` may be, is taken as it is.
         """
-        columns = {k: v for k, v in given.items() if isinstance(v, np.ndarray | Coded | Ratio)}
+        columns = {name: value for name, value in given.items() if _varies(value)}
         if isinstance(given.get("condition"), str):
             given = {**given, "condition": read_condition(given["condition"])}
         declared = {**self.settings, **self.params}

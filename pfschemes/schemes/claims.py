@@ -125,11 +125,12 @@ def _compare_rows(
 ) -> Array:
     notation = Notation(scheme, outcomes)
     agreement = np.zeros(len(outcomes), np.int8)
+    arranged = sorted if scheme.unordered and len(outcomes.lengths) == 1 else list
     written = claims.compact().map(claim_items).tolist()
     for row, (items, outcome) in enumerate(zip(written, outcomes, strict=True)):
         expected = outcome if isinstance(outcome, list) else [outcome]
         # Most claims are written just as we would write them.
-        if outcome is None or items == list(map(str, expected)):
+        if outcome is None or arranged(items) == arranged(map(str, expected)):
             continue
         agreement[row] = notation.compare(items, outcome)
         if agreement[row] == Agreement.DIFFERS and (scheme.accept or scheme.doubt):
