@@ -3,18 +3,22 @@
 from pfschemes_lua.dice import Dice, Doubles
 from pfschemes_lua.settings import Seeds
 
-_SMALLEST_BLOCK, _LARGEST_BLOCK = 256, 16_384
+_FIRST_BLOCK, _LARGEST_BLOCK = 256, 16_384
 # Many runs end early. Only one that gets this far is worth loading a faster digest for.
 _LONG_RUN = 1024
 
 
 class Dealer:
-    """The rolls of one run of up to `bets` bets."""
+    """The rolls of one run of up to `bets` bets, in a job of about `job` bets.
 
-    def __init__(self, dice: Dice, seeds: Seeds, bets: int, job: int) -> None:
+    `usual` is how many bets a seed lasted in earlier runs, or 0 if there were none.
+    """
+
+    def __init__(self, dice: Dice, seeds: Seeds, bets: int, job: int, usual: int) -> None:
         self._dice, self._seeds, self._bets, self._job = dice, seeds, bets, job
+        self._usual = usual
         self._last_rotation = self._last_placed = self._width = 0
-        self._following: tuple[int, int, int] | None = None
+        self._following: tuple[int, int, int] | None = (0, 0, 0)
         self._ready: dict[tuple[int, int, int], tuple[int, Doubles]] = {}
 
     def deal(self, rotation: int, position: int, placed: int) -> tuple[int, Doubles]:
@@ -28,7 +32,7 @@ class Dealer:
         return seeds, rolls
 
     def roll_ahead(self) -> None:
-        """Prepare the next block of a seed that has lasted, while the script plays this one."""
+        """While the child is busy, prepare the first block, or the next of a seed that lasts."""
         if self._following:
             self._ready[self._following] = self._roll(*self._following)
 
@@ -39,11 +43,11 @@ class Dealer:
             seeds = min(seeds, left)
         else:
             self._width += self._width // 8 + 1
-            least = _SMALLEST_BLOCK if rotation == 0 else self._width
-            seeds, width = 1, max(position, min(least, _SMALLEST_BLOCK))
+            least = min(self._width, _FIRST_BLOCK) if rotation else self._usual or _FIRST_BLOCK
+            seeds, width = 1, max(position, least)
         rotations = range(rotation, rotation + seeds)
         positions = range(position, position + min(width, left, _LARGEST_BLOCK))
-        job = self._job if placed >= _LONG_RUN else 0
+        job = self._job if self._usual or placed >= _LONG_RUN else 0
         return seeds, self._dice.rolls(self._seeds, rotations, positions, job)
 
     def _plan_starts(self, rotation: int, placed: int) -> tuple[int, int]:

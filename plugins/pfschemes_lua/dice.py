@@ -17,16 +17,18 @@ _CURSOR = "first_cursor"
 _HMAC_BLOCK = 64
 
 
+def is_throughput(scheme: Scheme) -> bool:
+    """True if it gives a list of rolls for each cursor of one nonce, and has no bets of its own."""
+    return scheme.bet is None and {"rolls", _CURSOR} <= scheme.params.keys()
+
+
 class Dice:
     """Rolls lie from 0 to `span`, on multiples of 10 ** -`places`."""
 
     def __init__(self, scheme: Scheme, params: Mapping[str, Any]) -> None:
         self.scheme, self.params = scheme, params
-        # Such a scheme gives a list of rolls for each cursor of one nonce.
-        self.is_throughput = scheme.bet is None and _CURSOR in scheme.params
+        self.is_throughput = is_throughput(scheme)
         self.has_nonce = "nonce" in scheme.inputs
-        if scheme.chain or not (scheme.bet or self.is_throughput):
-            raise InputError(f"{scheme.id} is not a dice scheme with a bet rule")
         self._rolls_a_row = scheme.params["rolls"].default if self.is_throughput else 1
         self.sample = self._outcomes(_SAMPLE_SEEDS, range(1), range(_SAMPLE_SIZE), 0)
         self.span, self.places = self._scale(self.sample.array())
@@ -52,8 +54,9 @@ class Dice:
 
     def server_seed(self, seeds: Seeds, rotations: int, position: int) -> str:
         """A scheme with no nonce takes a new server seed for every bet, as its site does."""
-        seed = seeds.server(rotations)
-        return seed if self.has_nonce else Seeds(seed, seeds.client).for_run(position).first
+        if self.has_nonce or not position:
+            return seeds.server(rotations)
+        return seeds.derived("bet", f"{rotations}:{position}")
 
     def commitments(self, server_seeds: list[str]) -> list[str]:
         if self.scheme.committer is None:

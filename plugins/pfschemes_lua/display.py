@@ -23,9 +23,13 @@ def _amount(value: float, sign: str = "") -> str:
     return format(Decimal(rounded).normalize(), f"{sign if value else ''},f")
 
 
+def _bets(count: int) -> str:
+    return f"{count:,} bet{'s' * (count != 1)}"
+
+
 def show_run(run: Run) -> None:
     summary, settings = run.summary, run.settings
-    echo(f"{summary['bets']:,} bets on {settings.scheme}; {_ENDINGS[summary['ended']]}", bold=True)
+    echo(f"{_bets(summary['bets'])} on {settings.scheme}; {_ENDINGS[summary['ended']]}", bold=True)
     predicted = f"{_amount(summary['expected_loss'])} ({_amount(summary['house_edge'] * 100)}%"
     streaks = f"{summary['longest_win_streak']:,} won, {summary['longest_loss_streak']:,} lost"
     rows = [
@@ -83,7 +87,7 @@ def _text_chart(run: Run) -> list[tuple[str, str]]:
         )
         for row in reversed(range(_CHART_ROWS if high > low else 1))
     ]
-    return [*rows, ("", "0" + f"{bets[-1]:,.0f} bets".rjust(_CHART_COLUMNS))]
+    return [*rows, ("", "0" + _bets(int(bets[-1])).rjust(_CHART_COLUMNS))]
 
 
 def balance_chart(run: Run) -> str:

@@ -1,31 +1,29 @@
 """A scheme's bet rule, in the terms of a script: a chance and a side.
 
-Asking the rule about each bet would take a hundred times as long as the bet. So the rule is
+Asking the rule about each bet would take hundreds of times as long as the bet. So the rule is
 probed for where a bet wins and for what it pays, Lua settles by that (see odds.lua), and the
 rule then confirms each chance and side that was played.
 """
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from pfschemes import InputError, Scheme, get_scheme
-from pfschemes_lua.dice import Dice, Doubles
+from pfschemes_lua.dice import Dice, Doubles, is_throughput
 from pfschemes_lua.errors import RefusedBetError
 from pfschemes_lua.settings import DEFAULT_SCHEME
 
-# Chances are counted in units so small that any target still has one exact double.
+# Chances are counted in units so small that any target still has a double of its own.
 _PERCENT = 10**12
 _WHOLE = 100 * _PERCENT
 _EVEN = 50 * _PERCENT
-_PROBES = np.unique(
-    [*np.geomspace(1, _EVEN, 24), *(_WHOLE - np.geomspace(1, _EVEN, 24)), _EVEN]
-).round()
-_SET_BY_THE_RUN = ("target", "condition", "rolls", "first_cursor")
+_PROBES = np.concatenate([np.geomspace(1, _EVEN, 48), _WHOLE - np.geomspace(1, _EVEN, 48)])
+_SET_BY_THE_RUN = ("target", "condition", "lower", "upper", "rolls", "first_cursor")
 _MOST_CONFIRMED = 2**16
 
 
@@ -47,25 +45,28 @@ class Game:
     def __init__(self, scheme: Scheme, params: Mapping[str, str]) -> None:
         if taken := [name for name in _SET_BY_THE_RUN if name in params]:
             raise InputError(f"{taken[0]} is set by the script's bets, and cannot be given")
-        self._payer = scheme if scheme.bet else get_scheme(DEFAULT_SCHEME)
-        assert self._payer.bet
-        self._rule, self.params = self._payer.bet, params
-        borrowed = () if scheme.bet else self._rule.params
-        self.dice = Dice(scheme, {k: v for k, v in params.items() if k not in borrowed})
-        if "target" not in self._rule.params or not self._rule.pays:
-            raise InputError(f"the bet rule of {scheme.id} does not say what a target pays")
-        self._units_a_roll = _WHOLE / self.dice.span
-        self._step = self._units_a_roll / 10**self.dice.places
+        self._payer = get_scheme(DEFAULT_SCHEME) if is_throughput(scheme) else scheme
+        rule = self._payer.bet
+        if scheme.chain or not (rule and rule.pays and {"target", "upper"} & rule.params.keys()):
+            raise InputError(f"{scheme.id} is not a dice scheme with a bet rule that pays")
+        self._rule, self.params = rule, params
+        self.dice = Dice(scheme, {k: v for k, v in params.items() if k not in rule.params})
+        self._is_band = "target" not in rule.params
+        self._units_a_roll: float = _WHOLE / self.dice.span
+        self._step = round(self._units_a_roll / 10**self.dice.places)
+        # Some rules take only targets that can be rolled, and chances are then rounded to those.
+        self._grain = 1 if self._multiplier(False, _EVEN + 1) else self._step
         self._top = self._find_top()
         self._sides = {high: self._probe(high) for high in (False, True)}
         self._confirmed: set[float] = set()
 
-    @property
+    @cached_property
     def edge(self) -> float:
         """The rule's `edge`, or else what it keeps of a bet at even chance."""
-        stated = self._rule.read_terms({**self.params, "target": 1, "condition": "under"})
+        stated = self._rule.read_terms({**self.params, **self.choices(False, np.ones(1))})
         return float(stated.get("edge", 1 - self._multiplier(False, _EVEN) / 2))
 
+    @cached_property
     def for_lua(self) -> dict[str, Any]:
         sides = {
             "over" if high else "under": {
@@ -77,6 +78,7 @@ class Game:
         return {
             **sides,
             "top": self._top,
+            "grain": self._grain,
             "units_per_percent": _PERCENT,
             "units_per_roll": self._units_a_roll,
             "rolls_per_percent": self.dice.span / 100,
@@ -84,16 +86,22 @@ class Game:
         }
 
     def targets(self, signed_units: Doubles) -> Doubles:
-        return (
-            np.where(signed_units < 0, self._top + signed_units, signed_units) / self._units_a_roll
-        )
+        units = np.where(signed_units < 0, self._top + signed_units, signed_units)
+        return units / self._units_a_roll
+
+    def choices(self, high: bool, targets: Doubles) -> dict[str, Any]:
+        """Bets on one side as the rule takes them: a target, or a band that reaches one end."""
+        if not self._is_band:
+            return {"target": targets, "condition": "over" if high else "under"}
+        return {"lower": targets if high else 0, "upper": self.dice.span if high else targets}
 
     def settle(self, high: bool, targets: Doubles, rolls: Doubles, stake: Any = 1) -> Any:
         """The rule's `Settlement` of bets on one side."""
         outcomes = replace(self.dice.sample.take(np.zeros(len(rolls), int)), value=rolls)
-        terms = {**self.params, "target": targets, "condition": "over" if high else "under"}
         with self._payer.faults_located():
-            return self._rule.settle(outcomes, terms, stake)
+            return self._rule.settle(
+                outcomes, {**self.params, **self.choices(high, targets)}, stake
+            )
 
     def payout(self, bet: int, signed_units: float, stake: float) -> Fraction:
         """What the rule pays for one winning bet."""
@@ -119,11 +127,11 @@ class Game:
             self._confirmed.update(signed_units.tolist())
 
     def _first_fault(self, high: bool, signed_units: Doubles) -> tuple[int, str] | None:
-        """Try the rolls around each target, and the two ends of the range."""
+        """Try the three rolls around each target, and the two ends of the range."""
         side, targets = self._sides[high], self.targets(signed_units)[:, None]
-        grid, top = 10**self.dice.places, self._top / self._units_a_roll
+        grid, ends = 10**self.dice.places, [0, self._highest_roll]
         near = (np.round(targets * grid) + np.array([-1, 0, 1])) / grid
-        rolls = np.hstack([near.clip(0, top), np.broadcast_to([0, top], (len(near), 2))])
+        rolls = np.hstack([near.clip(*ends), np.broadcast_to(ends, (len(near), 2))])
         settled = self.settle(high, targets.repeat(5), rolls.ravel())
         wins = np.where(rolls == targets, side.tie_wins, (rolls > targets) == high).ravel()
         wrong = settled.troubles.mask | (settled.wins != wins)
@@ -134,37 +142,42 @@ class Game:
             return None
         row = int(wrong.argmax())
         trouble = settled.troubles.of(row)
-        return row // 5, trouble.message if trouble else "it is not a plain over or under bet"
+        return row // 5, trouble.message if trouble else "its rule is not a plain over or under"
+
+    @property
+    def _highest_roll(self) -> float:
+        # A band leaves out its upper end.
+        return (_WHOLE - self._step * self._is_band) / self._units_a_roll
 
     def _settle_as_won(self, high: bool, targets: Doubles, stake: Any = 1) -> Any:
-        best = float(self.dice.span if high else 0)
-        return self.settle(high, targets, np.full(len(targets), best), stake)
+        return self.settle(high, targets, np.full(len(targets), self._highest_roll * high), stake)
 
-    def _multiplier(self, high: bool, target_units: float) -> Fraction:
+    def _multiplier(self, high: bool, target_units: int) -> Fraction:
+        """0 if the rule refuses the bet."""
         settled = self._settle_as_won(high, np.array([target_units / self._units_a_roll]))
         multiplier: Fraction = settled.exact_multipliers()[0]
         return multiplier
 
-    def _find_top(self) -> float:
+    def _find_top(self) -> int:
         """The top roll in units, 100 or 99.99 say: whichever pays high as low is paid."""
         chance = _WHOLE // 10
         low = self._multiplier(False, chance)
-        tops = (_WHOLE, round(_WHOLE - self._step))
+        tops = (_WHOLE, _WHOLE - self._step)
         return min(tops, key=lambda top: abs(self._multiplier(True, top - chance) - low))
 
     def _probe(self, high: bool) -> _Side:
         middle = np.array([self.dice.span / 2])
         tie_wins = bool(self.settle(high, middle, middle).wins[0])
-        settled = self._settle_as_won(high, self.targets(-_PROBES if high else _PROBES))
-        paid = zip(settled.exact_multipliers(), _PROBES, settled.troubles.mask, strict=True)
-        products = {multiplier * int(units) for multiplier, units, refused in paid if not refused}
-        plain = len(products) == 1 and not self._rule.payout and "stake" not in self._rule.names
-        # A rule that allows few of the probes has not shown its shape.
-        shown = settled.troubles.mask.sum() < len(_PROBES) - 3
-        return _Side(tie_wins, products.pop() if plain and shown else None)
+        if self._rule.payout or not self._rule.multiplier or "stake" in self._rule.multiplier.names:
+            return _Side(tie_wins, None)
+        chances = np.ceil(_PROBES / self._grain) * self._grain
+        settled = self._settle_as_won(high, self.targets(-chances if high else chances))
+        paid = zip(settled.exact_multipliers(), chances.tolist(), strict=True)
+        products = [multiplier * int(units) for multiplier, units in paid if multiplier]
+        is_plain = len(products) > 3 and len(set(products)) == 1
+        return _Side(tie_wins, products[0] if is_plain else None)
 
 
 def _refusal(bet: int, signed_units: float, reason: str) -> RefusedBetError:
-    side = "high" if signed_units < 0 else "low"
-    chance = math.fabs(signed_units) / _PERCENT
+    side, chance = "high" if signed_units < 0 else "low", abs(signed_units) / _PERCENT
     return RefusedBetError(f"bet {bet:,}, {side} at chance {chance:.14g}, is refused: {reason}")

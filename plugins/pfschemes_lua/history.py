@@ -17,10 +17,9 @@ from pfschemes_lua.files import replacing
 from pfschemes_lua.game import Game
 from pfschemes_lua.settings import Seeds
 
-_FIELDS = (
-    *("bet_id", "server_seed", "commitment", "nonce", "outcome"),
-    *("target", "condition", "stake", "payout"),
-)
+_BAND = ("lower", "upper")
+# In JSON these are strings, so that no reader takes an amount for a double.
+_AS_TEXT = ("bet_id", "stake", "payout")
 _SPREADSHEET_FORMULA = re.compile(r"[=+@\t\r]|-(?![0-9]+\Z)")
 
 
@@ -42,24 +41,9 @@ class HistoryWriter:
     """Each payout is worked out here by the scheme's rule, apart from the sandbox's books."""
 
     def __init__(self, file: TextIO, as_csv: bool, game: Game, seeds: Seeds) -> None:
-        self._file, self._game, self._seeds = file, game, seeds
-        self._quote: Callable[[Any], str] = _csv_cell if as_csv else json.dumps
+        self._file, self._as_csv, self._game, self._seeds = file, as_csv, game, seeds
+        self._quote: Callable[[str], str] = _csv_cell if as_csv else json.dumps
         self._written = 0
-        self._layout = self._lay_out(as_csv)
-
-    def _lay_out(self, as_csv: bool) -> str:
-        """A record with `%s` for each of the fields that vary."""
-        game = self._game
-        fixed: dict[str, Any] = {"scheme": game.dice.scheme.id, "client_seed": self._seeds.client}
-        fixed |= game.params if as_csv else {"params": dict(game.params)}
-        cells = {name: self._quote(value).replace("%", "%%") for name, value in fixed.items()}
-        for name in _FIELDS:
-            is_text = name in ("bet_id", "condition", "stake", "payout")
-            cells[name] = '"%s"' if is_text and not as_csv else "%s"
-        if as_csv:
-            self._file.write(",".join(cells) + "\n")
-            return ",".join(cells.values()) + "\n"
-        return "{" + ", ".join(f'"{name}": {cell}' for name, cell in cells.items()) + "}\n"
 
     def write(
         self,
@@ -69,40 +53,62 @@ class HistoryWriter:
         stakes: Doubles,
         rolls: Doubles,
     ) -> None:
-        targets, highs = self._game.targets(signed_units), signed_units < 0
-        payouts = np.zeros(len(rolls))
-        for high in set(highs.tolist()):
-            rows = highs == high
-            settled = self._game.settle(high, targets[rows], rolls[rows], stakes[rows])
-            payouts[rows] = settled.payouts()
-        ids = range(self._written + 1, self._written + len(rolls) + 1)
-        self._written += len(rolls)
         nonces = positions.astype(int) * self._game.dice.has_nonce
-        records = zip(
-            ids,
-            *self._seed_cells(rotations.astype(int), positions.astype(int) - nonces),
-            nonces.tolist(),
-            _decimals(rolls),
-            _decimals(targets),
-            np.where(highs, "over", "under").tolist(),
-            _decimals(stakes),
-            _decimals(payouts),
-            strict=True,
-        )
-        self._file.write("".join(map(self._layout.__mod__, records)))
+        columns = {
+            "bet_id": range(self._written + 1, self._written + len(rolls) + 1),
+            **self._seed_cells(rotations.astype(int), positions.astype(int) - nonces),
+            "nonce": nonces.tolist(),
+            "outcome": _decimals(rolls),
+            "stake": _decimals(stakes),
+            **self._settled_cells(signed_units, stakes, rolls),
+        }
+        header, layout = self._layout(list(columns))
+        records = map(layout.__mod__, zip(*columns.values(), strict=True))
+        self._file.write(("" if self._written else header) + "".join(records))
+        self._written += len(rolls)
 
-    def _seed_cells(self, rotations: Any, positions: Any) -> tuple[list[str], list[str]]:
-        """Each bet's server seed and commitment."""
+    def _layout(self, varying: list[str]) -> tuple[str, str]:
+        """The header, and a record with `%s` for each of the fields that vary."""
+        game = self._game
+        fixed = {"scheme": game.dice.scheme.id, "client_seed": self._seeds.client, **game.params}
+        cells = {name: self._quote(value).replace("%", "%%") for name, value in fixed.items()}
+        cells |= {it: '"%s"' if it in _AS_TEXT and not self._as_csv else "%s" for it in varying}
+        if self._as_csv:
+            return ",".join(cells) + "\n", ",".join(cells.values()) + "\n"
+        params = {name: cells.pop(name) for name in (*game.params, *_BAND) if name in cells}
+        return "", _json_object({**cells, "params": _json_object(params)}) + "\n"
+
+    def _seed_cells(self, rotations: Any, positions: Any) -> dict[str, list[str]]:
         changes = (np.diff(rotations, prepend=-1) != 0) | (np.diff(positions, prepend=-1) != 0)
         starts = zip(rotations[changes].tolist(), positions[changes].tolist(), strict=True)
         seeds = [self._game.dice.server_seed(self._seeds, *start) for start in starts]
-        columns = seeds, self._game.dice.commitments(seeds)
-        cells = np.array([list(map(self._quote, column)) for column in columns], object)
-        seed_cells, commitment_cells = cells[:, changes.cumsum() - 1].tolist()
-        return seed_cells, commitment_cells
+        columns = {"server_seed": seeds, "commitment": self._game.dice.commitments(seeds)}
+        places = changes.cumsum() - 1
+        return {name: _spread(list(map(self._quote, it)), places) for name, it in columns.items()}
+
+    def _settled_cells(
+        self, signed_units: Doubles, stakes: Doubles, rolls: Doubles
+    ) -> dict[str, list[str]]:
+        """Each bet's payout, then the player's choices."""
+        targets, highs = self._game.targets(signed_units), signed_units < 0
+        cells: dict[str, Any] = {}
+        for high in set(highs.tolist()):
+            rows = highs == high
+            settled = self._game.settle(high, targets[rows], rolls[rows], stakes[rows])
+            values = {"payout": settled.payouts(), **self._game.choices(high, targets[rows])}
+            for name, value in values.items():
+                column = cells.setdefault(name, np.empty(len(rolls), object))
+                column[rows] = self._quote(value) if isinstance(value, str) else _decimals(value)
+        return {name: column.tolist() for name, column in cells.items()}
+
+
+def _json_object(cells: dict[str, str]) -> str:
+    return "{" + ", ".join(f'"{name}": {cell}' for name, cell in cells.items()) + "}"
 
 
 def _csv_cell(text: str) -> str:
+    if text.isalnum() or not text:
+        return text
     cell = io.StringIO()
     csv.writer(cell).writerow([text])
     return cell.getvalue().removesuffix("\r\n")
@@ -110,11 +116,15 @@ def _csv_cell(text: str) -> str:
 
 def _decimals(numbers: Doubles) -> list[str]:
     """Each number as its shortest decimal, with no exponent."""
-    distinct, places = np.unique(numbers, return_inverse=True)
+    distinct, places = np.unique(np.atleast_1d(numbers), return_inverse=True)
     texts = [
         np.format_float_positional(float(text), trim="-")
         if "e" in text
         else text.removesuffix(".0")
         for text in map(repr, distinct.tolist())
     ]
+    return _spread(texts, places)
+
+
+def _spread(texts: list[str], places: Any) -> list[str]:
     return list(np.array(texts, object)[places].tolist())

@@ -49,7 +49,7 @@ class Settings:
     @property
     def fingerprint(self) -> str:
         """Changes with any edit of the script or the settings, whatever it does to the bets."""
-        return _hash("settings", asdict(self)).hex()
+        return hashlib.sha256(json.dumps(asdict(self), sort_keys=True).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -60,18 +60,18 @@ class Seeds:
     client: str
 
     def server(self, rotations: int) -> str:
-        return _hash("server seed", self.first, rotations).hex() if rotations else self.first
+        return self.derived("seed", rotations) if rotations else self.first
 
     def for_run(self, run: int) -> "Seeds":
         """The seeds of another run of the same script. Run 0 is this one."""
-        return Seeds(_hash("run", self.first, run).hex(), self.client) if run else self
+        return Seeds(self.derived("run", run), self.client) if run else self
 
     def random_key(self) -> list[int]:
         """Six 32-bit numbers that seed `math.random`."""
-        key = _hash("random", self.first, self.client)
-        return [int.from_bytes(key[at : at + 4]) for at in range(0, 24, 4)]
+        key = self.derived("random", json.dumps(self.client))
+        return [int(key[at : at + 8], 16) for at in range(0, 48, 8)]
 
-
-def _hash(*parts: object) -> bytes:
-    # No HMAC keyed with the seed: that is how rolls are made, and a client seed could mimic it.
-    return hashlib.sha256(json.dumps(["pfschemes", *parts], sort_keys=True).encode()).digest()
+    def derived(self, purpose: str, which: object) -> str:
+        # No HMAC keyed with the seed: that is how rolls are made, and a client seed could mimic it.
+        text = f"pfschemes:{purpose}:{which}:{self.first}"
+        return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from pfschemes import InputError, Scheme, Source, get_scheme
+from pfschemes import Scheme, Source, get_scheme
 from pfschemes_lua.dealer import Dealer
 from pfschemes_lua.errors import RefusedBetError, ScriptError
 from pfschemes_lua.game import Game, as_pair
@@ -48,10 +48,10 @@ def simulate(
     than one run, both cover the first, which is the one on `server_seed` itself.
     """
     source = script if isinstance(script, Source) else Source(Path(script))
-    if source.size > 2 * SCRIPT_BYTES:  # UTF-16 takes two bytes a character.
-        raise InputError(f"{source.name}: longer than the limit of 1 MiB for a script")
+    with source.open_text() as file:
+        # Enough to pass the limit, which `Settings` then refuses, even if all of it is CRLF.
+        text = re.sub(r"\r\n?", "\n", file.read(2 * SCRIPT_BYTES + 2))
     scheme = scheme if isinstance(scheme, Scheme) else get_scheme(scheme)
-    text = re.sub(r"\r\n?", "\n", source.text())
     terms = {name: str(value) for name, value in (params or {}).items()}
     settings = Settings(text, scheme.id, server_seed, client_seed, bets, str(balance), runs, terms)
     with ExitStack() as stack:
@@ -82,8 +82,9 @@ class Player:
     sandbox: Sandbox
     name: str
     progress: Progress | None
-    # The bets of the runs that are over.
+    # The bets and server seeds of the runs that are over.
     _placed: int = 0
+    _seeds_used: int = 0
 
     @property
     def seeds(self) -> Seeds:
@@ -101,8 +102,8 @@ class Player:
     def _play(
         self, run: int, history: HistoryWriter | None, on_print: Callable[[str], object] | None
     ) -> dict[str, Any]:
-        seeds, settings = self.seeds.for_run(run), self.settings
-        dealer = Dealer(self.game.dice, seeds, settings.bets, self._bets_to_come(run))
+        seeds, usual = self.seeds.for_run(run), self._placed // max(self._seeds_used, 1)
+        dealer = Dealer(self.game.dice, seeds, self.settings.bets, self._bets_to_come(run), usual)
         job = {"draws": run == 0, "records": bool(history), "prints": bool(on_print)}
         self.sandbox.send({**self._job(seeds), **job})
         try:
@@ -111,6 +112,7 @@ class Player:
             raise self._failure(run, str(refusal)) from None
         self._report(result["bets"])
         self._placed += result["bets"]
+        self._seeds_used += result["seeds"]
         return result
 
     def _bets_to_come(self, run: int) -> int:
@@ -130,7 +132,7 @@ class Player:
             "random_key": seeds.random_key(),
             "nonce_step": int(dice.has_nonce and not dice.is_throughput),
             "site": dice.scheme.site,
-            "rule": self.game.for_lua(),
+            "rule": self.game.for_lua,
         }
 
     def _serve(
@@ -142,6 +144,7 @@ class Player:
         on_print: Callable[[str], object] | None,
     ) -> dict[str, Any]:
         """Answer the child until the run is over."""
+        dealer.roll_ahead()
         while True:
             message, doubles = self.sandbox.receive()
             match message:

@@ -11,6 +11,8 @@ from pfschemes_lua.sandbox.tokens import DialectError, Token, spell, tokenize
 
 # Lua's own limit. Rewriting adds levels, so Lua may refuse a little sooner.
 _DEEPEST = 200
+# Rewriting repeats some code, and nesting would double it at each level.
+_MOST_COPIED = 2**22
 
 # From the loosest to the tightest. The bit operators sit where Lua 5.3 has them.
 _LEVELS = ("or", "and", "< > <= >= == ~= !=", "|", "&", "<< >>", "..", "+ -", "* / %", "", "^")
@@ -44,6 +46,7 @@ class _Parser:
         self.tokens = tokens
         self.at = 0
         self.depth = 0
+        self.copied = 0
         self.loop: _Loop | None = None
 
     @property
@@ -82,12 +85,22 @@ class _Parser:
         self.tokens[start].before = f"{opening} {self.tokens[start].before}"
         self.last.after += f" {closing}"
 
+    def copy(self, start: int) -> str:
+        """All that was read from `start` on, as code on one line."""
+        code = spell(self.tokens[start : self.at], keep_lines=False)
+        self.copied += len(code)
+        if self.copied > _MOST_COPIED:
+            raise self.error("too complex to rewrite")
+        return code
+
     def chunk(self) -> None:
         self.block()
         self.expect("<eof>")
 
     def block(self) -> None:
         self.descend()
+        if self.accept(";"):
+            self.last.text = ""
         while self.next.kind not in _BLOCK_ENDS:
             self.statement()
             # Else a bracket that starts the next statement could call what rewriting has added.
@@ -135,7 +148,7 @@ class _Parser:
         start = self.at
         is_call = self.suffixed()
         if self.next.kind in _COMPOUND and not is_call:
-            target = spell(self.tokens[start : self.at], keep_lines=False)
+            target = self.copy(start)
             operator = self.take()
             operator.text = f"= {target} {operator.kind[:-1]} ("
             self.expression()
@@ -184,9 +197,8 @@ class _Parser:
         self.expression()
         if continues:
             # The condition may name the body's locals, so it is tested where they are in scope.
-            condition = spell(self.tokens[start : self.at], keep_lines=False)
             for token in continues:
-                token.text = f"do __again = not ({condition}) break end"
+                token.text = f"do __again = not ({self.copy(start)}) break end"
             opener.text, until.text = "repeat local __again repeat", "__again = not ("
             self.last.after += " ) until true until not __again"
 
@@ -275,6 +287,7 @@ class _Parser:
 
     def arguments(self) -> None:
         start, opener = self.at, self.next
+        opener.line = self.last.line  # Lua 5.1 refuses a call whose bracket starts a line.
         if opener.kind == "{":
             self.table()
             self.enclose(start, "(", ")")

@@ -44,7 +44,7 @@ class Token:
 
 def tokenize(script: str) -> list[Token]:
     tokens, line = [], 1
-    for match in _TOKEN.finditer(re.sub(r"\r\n?", "\n", script)):
+    for match in _TOKEN.finditer(script):
         kind, text = match.lastgroup, match.group()
         if kind == "unclosed":
             raise DialectError(line, f"unfinished {'comment' if text[0] == '-' else 'string'}")

@@ -94,6 +94,8 @@ class _Host:
         result = _from_lua(result)
         self.allowance.earn(result.get("bets", self.placed) - self.placed)
         _tell("done" if ok else "error", result)
+        # The state holds our methods, and so would live on until Python looks for cycles.
+        del self.lua
 
     def _sealed(self, call: Callable[..., Any]) -> Callable[..., Any]:
         """An exception would enter Lua as an object that pcall could catch, so none may."""
@@ -120,7 +122,7 @@ class _Host:
         rolls = memoryview(doubles).cast("d").tolist()
         # Running out of memory here, outside a protected call, would crash Lua.
         self.lua.set_max_memory(0)
-        table = self.lua.table(*rolls)
+        table = self.lua.table_from(rolls)
         self.lua.set_max_memory(limits.LUA_MEMORY)
         return table, seeds, len(rolls) // seeds
 
@@ -177,7 +179,7 @@ def _from_lua(value: Any) -> Any:
 def main() -> None:
     sys.setrecursionlimit(3000)  # Room for the parser at its deepest.
     compiled, allowance = _compile_host(), limits.Allowance()
-    too_slow = f"the script ran past the time limit of {limits.SECONDS:.0f} s in slow library calls"
+    too_slow = "the script ran past the time limit; is a loop endless, or a pattern too slow?"
     allowance.watch(lambda: _abort(too_slow))
     limits.confine_process()
     while True:

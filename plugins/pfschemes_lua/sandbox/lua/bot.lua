@@ -10,7 +10,7 @@ local MOST_STAKES, MOST_LOGGED = 4096, 5 * 8192
 -- A total that is this small beside the amounts in it is an error of rounding, and is 0.
 local DUST = 2 ^ -80
 
--- The state is all in locals of one function, which Lua keeps in registers.
+-- One long function, for speed: its locals are registers, and a call costs a tenth of a bet.
 local function play()
   local env, opening = env, job.balance[1]
   local balance, balance_rest = opening, job.balance[2]
@@ -122,10 +122,13 @@ local function play()
 
     local roll = rolls[at]
     local win, change, change_rest = false, 0 - stake, -stake_rest
-    at, placed, turnover = at + 1, placed + 1, turnover + stake
+    at = at + 1
+    placed = placed + 1
+    turnover = turnover + stake
     if sign * roll < bound then
       win, change, change_rest = true, gain(stake, stake_rest, placed)
-      won, streak = won + 1, streak > 0 and streak + 1 or 1
+      won = won + 1
+      streak = streak > 0 and streak + 1 or 1
       if streak > longest_wins then longest_wins = streak end
     else
       streak = streak < 0 and streak - 1 or -1
@@ -165,13 +168,25 @@ local function play()
         objects.bet({ roll, stake, signed_units, change, win, nonce, seed, currency, placed, 0 })
     end
 
-    position, wanted = position + 1, stake
+    position = position + 1
+    wanted = stake
     local bets, wins = placed - placed_before, won - won_before
-    env.nextbet, env.chance, env.bethigh, env.currency = stake, chance, high, currency
-    env.enablersc, env.enablezz, env.nonce = stop_rules, zigzag, position * nonce_step
-    env.win, env.previousbet, env.currentprofit = win, stake, change
-    env.balance, env.profit, env.wagered = balance, profit, wagered
-    env.bets, env.wins, env.losses = bets, wins, bets - wins
+    env.nextbet = stake
+    env.chance = chance
+    env.bethigh = high
+    env.currency = currency
+    env.enablersc = stop_rules
+    env.enablezz = zigzag
+    env.nonce = position * nonce_step
+    env.win = win
+    env.previousbet = stake
+    env.currentprofit = change
+    env.balance = balance
+    env.profit = profit
+    env.wagered = wagered
+    env.bets = bets
+    env.wins = wins
+    env.losses = bets - wins
     env.currentstreak = streak > bets and bets or -streak > bets and -bets or streak
     env.dobet()
     if stopped then

@@ -75,7 +75,7 @@ end
 local listening = job.prints
 
 function env.print(...)
-  local text = show((...))
+  local text = select("#", ...) > 0 and show((...)) or ""
   for index = 2, select("#", ...) do
     text = text .. "\t" .. show((select(index, ...)))
   end

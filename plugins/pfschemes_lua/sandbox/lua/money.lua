@@ -17,8 +17,9 @@ local function add(a, a_rest, b, b_rest)
 end
 
 local function multiply(a, a_rest, b, b_rest)
-  local a_top, b_top = a * 134217729, b * 134217729
-  a_top, b_top = a_top - (a_top - a), b_top - (b_top - b)
+  local a_top, b_top = a * 134217729, b * 134217729 -- 2^27 + 1, which splits a double in half.
+  a_top = a_top - (a_top - a)
+  b_top = b_top - (b_top - b)
   local a_low, b_low, product = a - a_top, b - b_top, a * b
   local rest = a_top * b_top - product + a_top * b_low + a_low * b_top + a_low * b_low
   rest = rest + (a * b_rest + a_rest * b)

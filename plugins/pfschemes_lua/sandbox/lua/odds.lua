@@ -5,7 +5,7 @@ local money = import("money")
 local add, multiply, divide, floor = money.add, money.multiply, money.divide, math.floor
 
 local rule = job.rule
-local MOST_REMEMBERED, MOST_UNCONFIRMED = 32768, 2048
+local MOST_REMEMBERED, MOST_UNCONFIRMED = 65536, 2048
 
 local odds = {}
 local known, count = { [true] = {}, [false] = {} }, 0
@@ -55,7 +55,7 @@ end
 function odds.quote(chance, high, bet)
   local quote = known[high][chance]
   if not quote then
-    local units = floor(chance * rule.units_per_percent + 0.5)
+    local units = floor(chance * (rule.units_per_percent / rule.grain) + 0.5) * rule.grain
     if not (units > 0 and units < 100 * rule.units_per_percent) then
       error("chance must be above 0 and below 100, and is " .. chance, 0)
     end
