@@ -77,6 +77,9 @@ class Inputs:
         }
         # Each template field as bytes, so that a bet's later digests need not encode it again.
         self.encoded: dict[tuple[str, ...], Any] = {}
+        # How many digests each bet has needed so far, and the longest text that went into one.
+        self.digests = 1
+        self.longest_text = 0
         # True once a batch digest has stood in for hashlib.
         self.accelerated = False
         self._bets: list[Bet] | None = None
@@ -124,4 +127,4 @@ class Inputs:
         if len(seed) >= 8:
             message = message.replace(seed, "<server seed>")
         kind = next(kind for kind in ROW_ERRORS if isinstance(error, kind))
-        return Trouble(PluginError if kind is MissingExtraError else kind, message)
+        return Trouble(kind, message)

@@ -19,7 +19,7 @@ from pfschemes.schemes.parts import Cursor, Hash, UnevenBatchError
 from pfschemes.schemes.templates import Template
 
 # Only a digest as long as its message, such as `none`, can come near this.
-_MAX_STREAM_BYTES = 2**19
+MAX_STREAM_BYTES = 2**19
 
 
 @dataclass(frozen=True)
@@ -45,13 +45,14 @@ class Calculation:
         def digests(index: int) -> Array:
             index = index if endless else 0
             if index not in computed:
-                job = inputs.batch.job * (len(computed) + 1)
+                inputs.digests = len(computed) + 1
+                job = inputs.batch.job * inputs.digests
                 block = self.digest.digests(inputs, self.cursor.value(inputs, index), job)
                 if computed and block.shape != next(iter(computed.values())).shape:
                     raise UndefinedOutcomeError("the digests of one bet differ in length")
-                if block.shape[1] * (len(computed) + 1) > _MAX_STREAM_BYTES:
+                if block.shape[1] * inputs.digests > MAX_STREAM_BYTES:
                     raise DefinitionError(
-                        f"one bet needs more than the limit of {_MAX_STREAM_BYTES:,} digest bytes"
+                        f"one bet needs more than the limit of {MAX_STREAM_BYTES:,} digest bytes"
                     )
                 computed[index] = block
             return computed[index]
@@ -71,10 +72,10 @@ class Calculation:
             parts = [self.run(batch.take(half)) for half in halves]
             outcomes = Outcomes.joined([part.outcomes for part in parts])
             return Chunk(outcomes, max(part.cells for part in parts))
-        digest_cells = sum(block.shape[1] for block in computed.values()) // 4
+        held = sum(block.shape[1] for block in computed.values()) + inputs.longest_text
         return Chunk(
             mapped.outcomes,
-            mapped.operations + digest_cells,
+            mapped.operations + held // 2,
             inputs.accelerated and self.in_columns,
         )
 

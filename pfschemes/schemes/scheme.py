@@ -94,7 +94,7 @@ class Scheme:
     def unordered(self) -> bool:
         return bool(self.definition.keys.get("compare") == "unordered")
 
-    @property
+    @cached_property
     def shared_seeds(self) -> bool:
         """True if all players bet on the same seeds, which therefore have no gaps or reuse."""
         return bool(self.chain or self.definition.keys.get("shared_seeds"))

@@ -21,6 +21,8 @@ MAX_LENGTH = 1_000
 MAX_FILTERS = 8
 # For one value, and for all the values of one row together.
 MAX_VALUE_BYTES = 65_536
+# For the values in one template, times the number of digests that a bet needs.
+MAX_HASHED_BYTES = 2**21
 _TOO_LONG = f"longer than the limit of {MAX_VALUE_BYTES:,} bytes"
 _TOKEN = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]|[^{}]+")
 
@@ -163,10 +165,15 @@ def _within_limit(piece: Any, length: Any, inputs: Inputs) -> tuple[Any, Any]:
         length = length + len(piece)
     elif isinstance(piece, Coded):
         length = length + piece.array(len, np.int64)
-    too_long = length > MAX_VALUE_BYTES
-    if not (too_long if isinstance(too_long, bool) else too_long.any()):
+    longest = length if isinstance(length, int) else int(length.max())
+    limit = min(MAX_VALUE_BYTES, MAX_HASHED_BYTES // inputs.digests)
+    if longest <= limit:
+        inputs.longest_text = max(inputs.longest_text, longest)
         return piece, length
-    inputs.troubles.mark(too_long, Trouble(InputError, f"the text to hash is {_TOO_LONG}"))
+    too_long = length > limit
+    most = MAX_VALUE_BYTES if limit == MAX_VALUE_BYTES else MAX_HASHED_BYTES
+    message = f"the text to hash is longer than the limit of {most:,} bytes"
+    inputs.troubles.mark(too_long, Trouble(InputError, message))
     if isinstance(piece, bytes):
         piece = Coded.repeat(piece, inputs.rows)
     if isinstance(piece, Coded):

@@ -25,6 +25,7 @@ WORTH_LOADING = 40_000
 WORTH_SAVING = 500_000
 WORTH_COMPILING = 2_500_000
 _ROWS_FOR_A_THREAD = 65_536
+_CORES = os.cpu_count() or 1
 
 _loading = threading.Lock()
 if hasattr(os, "register_at_fork"):
@@ -84,7 +85,7 @@ def _digests(
     keys, messages = None if key is None else Table(key, rows), Table(message, rows)
     lane = lane_bytes(max(messages.longest, keys.longest if keys else 0), variant.block_bytes)
     digests = np.empty((aligned(rows, LANES), variant.digest_bytes), np.uint8)
-    threads = min(rows // _ROWS_FOR_A_THREAD, os.cpu_count() or 1) or 1
+    threads = min(rows // _ROWS_FOR_A_THREAD, _CORES) or 1
     share = aligned(-(-rows // threads), LANES)
 
     def hash_share(first: int) -> None:

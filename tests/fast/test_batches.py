@@ -139,6 +139,14 @@ def test_too_much_text_stays_in_its_row(own_scheme):
     assert "limit of 65,536 bytes" in outcomes.troubles.of(1).message
 
 
+def test_long_text_cannot_be_hashed_for_thousands_of_digests(own_scheme):
+    scheme = get_scheme(own_scheme("sum([bits(8, at=256 * n) for n in range(100)])"))
+    outcomes = scheme.compute(Batch(2, SEED, Coded.of(["c", "c" * 40_000]), 1))
+    firsts = [hmac.digest(SEED.encode(), b"c:1:%d" % n, "sha256")[0] for n in range(100)]
+    assert outcomes.tolist() == [sum(firsts), None]
+    assert "limit of 2,097,152 bytes" in outcomes.troubles.of(1).message
+
+
 def test_rolling_ahead_follows_any_order_of_calls():
     scheme = get_scheme("stake/dice")
     bets = [(nonce, SEED) for nonce in (*range(700), 650, 3, 3, 4, 5)] + [(6, "other"), (7, SEED)]
