@@ -51,9 +51,9 @@ class Game:
             raise InputError(f"{scheme.id} is not a dice scheme with a bet rule that pays")
         self._rule, self.params = rule, params
         self.dice = Dice(scheme, {k: v for k, v in params.items() if k not in rule.params})
-        self._is_band = "target" not in rule.params
+        self._is_band: bool = "target" not in rule.params
         self._units_a_roll: float = _WHOLE / self.dice.span
-        self._step = round(self._units_a_roll / 10**self.dice.places)
+        self._step: int = round(self._units_a_roll / 10**self.dice.places)
         # Some rules take only targets that can be rolled, and chances are then rounded to those.
         self._grain = 1 if self._multiplier(False, _EVEN + 1) else self._step
         self._top = self._find_top()
