@@ -8,7 +8,7 @@ from pfschemes.extension import hooks
 from pfschemes.extension.registry import KINDS
 from pfschemes.formula import limits
 from pfschemes.formula.functions import BUILT_IN
-from pfschemes.schemes import catalogue, compiler, templates, yamlfile
+from pfschemes.schemes import calculation, catalogue, compiler, templates, yamlfile
 from pfschemes.schemes.validation import json_schema
 
 PAGES = [Path(__file__).with_name(name) for name in ("language.md", "plugins.md")]
@@ -82,6 +82,8 @@ def caps():
         "Characters in text": limits.TEXT_LENGTH,
         "Places or digits to round to": limits.DECIMAL_PLACES,
         "Digests for one bet": limits.DIGESTS,
+        "Bytes in those digests": calculation.MAX_STREAM_BYTES,
+        "A template's fields in bytes, times those digests": templates.MAX_HASHED_BYTES,
         f"Rereads for one bet, each of up to {limits.REREAD_BITS} bits": limits.REREADS,
         "Operations for one bet": limits.OPERATIONS,
     }

@@ -84,7 +84,7 @@ def chooser(run: Run, items: list[Value]) -> Chooser:
     if kinds <= {str, int, float, bool}:
         # Gathering from constants is one step, however long they are.
         run.spend(2 + len(items) // 16)
-        return partial(Coded, items) if str in kinds else _table(items, kinds).__getitem__
+        return partial(Coded, items) if str in kinds else _table(items, kinds).take
     run.spend(2 + len(items) // 2)
     if kinds & {list, dict}:
         return _nested_chooser(run, items)

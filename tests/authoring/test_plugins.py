@@ -107,6 +107,24 @@ def test_a_plugins_exception_names_it_and_leaves_that_bet_unchecked(tmp_path, ki
     assert SERVER not in finding.message
 
 
+@pytest.mark.parametrize(
+    ("kind", "keys"),
+    [
+        ("functions", {"accept": "it(claim) == outcome"}),
+        ("commitments", {"commitment": "{plugin: it}", "accept": "true"}),
+    ],
+)
+def test_a_crash_outside_the_outcome_neither_verifies_nor_accuses(tmp_path, kind, keys):
+    bet = {"server_seed": SERVER, "commitment": COMMITMENT, "client_seed": CLIENT, "nonce": 0}
+    report = verify(
+        [{**bet, "outcome": 5}],
+        scheme=str(write(tmp_path / "dice.yaml", **keys)),
+        catalogue=catalogue_with(shaky=adding(kind, "it", raising(KeyError()))),
+    )
+    assert report.verdict is Verdict.INCOMPLETE
+    assert 'plugin "shaky"' in report.findings[0].message
+
+
 def raising(error):
     def function(*_):
         raise error

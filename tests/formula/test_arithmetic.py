@@ -2,6 +2,7 @@
 
 import math
 import operator
+import random
 from decimal import ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
 
@@ -200,6 +201,15 @@ def test_of_equal_minimums_the_first_band_wins():
     rows = [[5, "first"], [0, "low"], [5, "second"]]
     for x in (column([4, 5]), column([4.5, 5.0])):
         assert calculate("band(rows, x)", rows=rows, x=x) == ["low", "first"]
+
+
+@pytest.mark.parametrize("bound", [128, 129, 2**62])
+def test_sorted_on_a_batch_large_enough_to_sort_by_whole_columns(bound):
+    chance = random.Random(bound)
+    choices = [-bound, -1, 0, 1, 5, bound - 1]
+    bets = [chance.choices(choices, k=5) for _ in range(400)]
+    columns = {name: column(values) for name, *values in zip("abcde", *bets, strict=True)}
+    assert calculate("sorted([a, b, c, d, e])", **columns) == list(map(sorted, bets))
 
 
 def test_sorted_refuses_to_round_exact_fractions():

@@ -89,6 +89,9 @@ FILES = {
     "dear requirements": _file("1", more="requires:\n" + f"  - sum([1 {_MANY}])\n" * 999),
     "dear fractions": _file("1", more=f"requires: ['[2**2000 / 3**1200 * 0.7 {_MANY}]']\n"),
     "long message": _file("bits(8)", more=_WORDS).replace("{cursor}", "{text}" * 150),
+    "long messages for many digests": _file(
+        "bits(8, at=s0 + 524000)", "bits(8)", more=_WORDS
+    ).replace("{cursor}", "{cursor}" + "{text}" * 6),
     "alias bomb": f"{HEAD}constants:\n  a0: &a0 [x]\n{_ALIASES}outcome: a12\n",
     "deep lists": f"{HEAD}constants: {{a: {'[' * 200_000}{']' * 200_000}}}\n",
     "deep blocks": f"{HEAD}sources:\n{'- ' * 200_000}x\n",

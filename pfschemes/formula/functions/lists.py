@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from pfschemes.columns import Coded
+from pfschemes.columns import Array, Coded
 from pfschemes.errors import DefinitionError
 from pfschemes.formula import arithmetic, costs, limits
 from pfschemes.formula.run import Run
@@ -123,7 +123,21 @@ def sorted_(run: Run, list: Value) -> Value:
     matrix, restore = stack(run, items)
     if is_wide(matrix):
         run.spend(len(items) * len(items).bit_length() * costs.ROW_BY_ROW // 2)
-    return [restore(row) for row in np.sort(matrix, axis=0)]
+    return [restore(row) for row in _sorted_columns(matrix)]
+
+
+def _sorted_columns(matrix: Array) -> Array:
+    items, bets = matrix.shape
+    if matrix.dtype.kind != "i" or items > 32 or bets < 64 * items:
+        return np.sort(matrix, axis=0)
+    # NumPy pays a fixed price for each bet's short list. An insertion sort of all at once does not.
+    small = matrix.min() >= -128 and matrix.max() < 128
+    rows = list(matrix.astype(np.int8) if small else matrix)
+    for end in range(1, items):
+        for at in range(end, 0, -1):
+            pair = rows[at - 1], rows[at]
+            rows[at - 1], rows[at] = np.minimum(*pair), np.maximum(*pair)
+    return np.array(rows, matrix.dtype)
 
 
 def join(run: Run, list: Value) -> Value:
