@@ -83,6 +83,8 @@ class Cells:
     def index(self, column: Value) -> Array:
         """The cell of each row."""
         if isinstance(column, Coded):
+            if column.values == self._labels:
+                return column.codes.astype(np.intp, copy=False)
             return column.array(lambda it: self._places.get(it, len(self) - 1), np.intp)
         if column.dtype == object:
             column = column.astype(float)
@@ -112,8 +114,12 @@ class Cells:
         return [(a, b - 1) for a, b in pairwise(sorted({0, *cuts.tolist(), len(self)}))]
 
     @cached_property
+    def _labels(self) -> list[object]:
+        return list(self.starts.tolist())
+
+    @cached_property
     def _places(self) -> dict[object, int]:
-        return {label: place for place, label in enumerate(self.starts.tolist())}
+        return {label: place for place, label in enumerate(self._labels)}
 
     @cached_property
     def _grid(self) -> float | None:

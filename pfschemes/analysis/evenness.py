@@ -1,7 +1,7 @@
 """Finds the values that a formula means to be equally likely, and measures whether they are.
 
 A draw that is only scaled, shifted, rounded or reduced by a modulus is meant to stay uniform, and
-so is every `randint`. What a formula then makes of it, such as 1 / x or a sum, is the game's design.
+so is every `randint`. What a formula then makes of it, such as 1 / x or a sum, is design.
 """
 
 from dataclasses import dataclass

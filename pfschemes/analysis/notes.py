@@ -22,7 +22,7 @@ def on_outcome(outline: Outline) -> Iterator[str]:
     if outline.cells.presumed_even:
         yield "The outcomes look like a die's, so all but the two ends are taken to be meant alike."
     if not outline.has_standard:
-        yield "The scheme implies no distribution that we can work out, so frequencies are not tested."
+        yield "We cannot tell how often each outcome should come, so frequencies are not tested."
 
 
 def on_approximations(figure: str, counted: Distribution) -> Iterator[str]:

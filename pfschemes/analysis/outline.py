@@ -11,14 +11,13 @@ from pfschemes.analysis.evenness import Evenness, line_to, without_strays
 from pfschemes.analysis.graph import Node, NotCountableError, ordered
 from pfschemes.analysis.model import Distribution, Model, Trace
 from pfschemes.analysis.samples import Sample
-from pfschemes.analysis.tallies import Deal
+from pfschemes.analysis.tallies import MOST_ITEMS, Deal
 from pfschemes.analysis.tracing import band_of
-from pfschemes.columns import Array
+from pfschemes.columns import Array, Coded
 from pfschemes.formula.values import Value
 from pfschemes.schemes.outcomes import Outcomes
 from pfschemes.schemes.scheme import Params
 
-_MOST_ITEMS = 256
 # An outcome with more values than this in the preview, unless even, is counted in ranges.
 _FEW_VALUES = 150
 
@@ -101,7 +100,7 @@ def _count(result: Outline, trace: Trace, value: Value, sample: Array) -> None:
         result.counted = counted
     else:
         result.obstacle = counted.obstacle
-    # Reads that overlap may be meant to, so only a uniform or a chosen outcome has a fair form then.
+    # Reads may be meant to overlap. Then only a uniform or a chosen outcome has a fair form.
     if not (counted.exact or even or trace.only_chooses(value)):
         result.cells, result.shares = _from_sample(sample, even)
         return
@@ -124,7 +123,7 @@ def _plan_deal(result: Outline, trace: Trace | None, columns: list[Array]) -> No
     rounds = np.stack(columns, axis=1)
     seen = Counter(rounds.ravel().tolist())
     labels = trace.outcome.labels if trace and isinstance(trace.outcome, Sample) else list(seen)
-    if not 1 < len(set(labels)) <= _MOST_ITEMS or len(set(map(type, labels))) > 1:
+    if not 1 < len(set(labels)) <= MOST_ITEMS or len(set(map(type, labels))) > 1:
         return
     items = Cells(np.array(sorted(set(labels)), rounds.dtype))
     places = np.searchsorted(items.starts, rounds)
@@ -134,6 +133,10 @@ def _plan_deal(result: Outline, trace: Trace | None, columns: list[Array]) -> No
     if trace and isinstance(trace.outcome, Sample):
         fair = len(set(Counter(labels).values())) == 1
         distinct, is_sorted = len(items) == len(labels), trace.outcome.is_sorted
+        if rounds.dtype == object:
+            # In the deck's own order, a card's code is its cell already.
+            items = Cells(np.array(list(dict.fromkeys(labels)), object))
+            places = items.index(Coded.of(rounds[:, 0].tolist()))[:, None]
     elif trace and _are_alike_and_apart(trace, items):
         fair, distinct = True, False
     else:

@@ -14,6 +14,7 @@ from pfschemes.formula.values import is_integer
 
 # A read this short is swept whole, which stays exact however its moduli are mixed.
 _SHORT = 2**16
+_OVERLAP = "its reads of the digest overlap"
 
 
 class Read(Draw):
@@ -22,6 +23,8 @@ class Read(Draw):
     def __init__(self, size: int, stream: int, start: int, end: int, moves: bool) -> None:
         super().__init__(size)
         self.stream, self.start, self.end, self.moves = stream, start, end, moves
+        # The reads that it is made of.
+        self.digits: tuple[Read, ...] = (self,)
 
     def overlaps(self, other: "Read") -> bool:
         # Two reads that move the position never share a bit, wherever rejection takes them.
@@ -34,7 +37,7 @@ class _ReducedSum(NamedTuple):
 
     result: Draw
     keys: list[Read]
-    parts: list[Node]
+    parts: list[Read]
 
 
 @dataclass
@@ -54,6 +57,7 @@ class Reader:
         self._streams = [_Stream()]
         self._reads: list[Read] = []
         self._placed: dict[tuple[int, int], Read] = {}
+        self._numbers: list[Read] = []
         self._sums: list[_ReducedSum] = []
         self._in_choices: set[Node] = set()
         self._wanders = False
@@ -99,16 +103,22 @@ class Reader:
         self._reads.append(Read(size, stream, start, end, moves and not early))
         return self._reads[-1]
 
+    def note_number(self, number: Read) -> None:
+        """Learn of a read that is made of others."""
+        self._numbers.append(number)
+
     def modulo(self, value: Node, modulus: int) -> Draw | None:
         """`value % modulus` as a draw of its own, if `value` is a long read or a sum with one."""
         if isinstance(value, Read):
             return _residue(value, modulus) if value.size > max(_SHORT, modulus) else None
         terms = list(_terms(value)) if is_integer(value.example) else []
-        parts = [part for term, _ in terms for part in ordered([term])]
+        nodes = [node for term, _ in terms for node in ordered([term])]
+        parts = [digit for node in nodes if isinstance(node, Read) for digit in node.digits]
         keys = [
             term
             for term, factor in terms
             if isinstance(term, Read)
+            and len(term.digits) == 1
             and term.size > _SHORT * modulus
             and math.gcd(factor, modulus) == 1
         ]
@@ -122,12 +132,17 @@ class Reader:
         if self._wanders:
             return {"where it reads depends on the digest": 1.0}
         used = self._in_choices.union(nodes)
+        for number in self._numbers:
+            for digit in number.digits if number in used or number.residue in used else ():
+                if digit in used or digit.residue in used:
+                    return {_OVERLAP: 1.0}
+                used.add(digit)
         reads = [read for read in self._reads if read in used or read.residue in used]
         clashes = [(a, b) for a in reads if not a.moves for b in reads if a.overlaps(b)]
         overlap = sum(min(self._shared(read, used) for read in pair) for pair in clashes)
         overlap += sum(self._unmasked(it, used) for it in self._sums if it.result in used)
         found = {
-            "its reads of the digest overlap": overlap,
+            _OVERLAP: overlap,
             "rejection can use up the digest": sum(map(self._running_out, self._streams)),
         }
         return {reason: min(bound, 1.0) for reason, bound in found.items() if bound}

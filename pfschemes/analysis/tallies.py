@@ -1,6 +1,7 @@
 """What a simulation keeps: whole numbers, so that the cut into chunks changes no result."""
 
 from dataclasses import dataclass, field
+from itertools import combinations, pairwise, starmap
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from pfschemes.formula.values import Value
 
 # Pairs are counted in the whole outcome, and in this many first items: a hand of cards.
 HAND = 5
+# A deal's items are numbered in one byte.
+MOST_ITEMS = 256
 _RANKS = 1024
 
 
@@ -81,8 +84,18 @@ class DealTally:
         self.deal = deal
         self.places = np.zeros((deal.length, size), np.int64)
         self.neighbours = np.zeros((size, size), np.int64)
-        # The diagonal counts single items.
-        self.together = {hand: np.zeros((size, size), np.int64) for hand in deal.hands}
+        self._pairs = {hand: np.zeros((size, size), np.int64) for hand in deal.hands}
+        # With so few items, counting each pair of places beats a table of bits.
+        self._by_places = deal.distinct and 2 <= deal.length <= 4 and deal.hands == [deal.length]
+
+    @property
+    def together(self) -> dict[int, Array]:
+        """For each hand, the rounds with both items above the diagonal, and with one on it."""
+        if not self._by_places:
+            return self._pairs
+        hand = self.deal.length
+        both = self._pairs[hand] + self._pairs[hand].T
+        return {hand: both + np.diag(both.sum(axis=0) // (hand - 1))}
 
     @property
     def singles(self) -> Array:
@@ -91,38 +104,37 @@ class DealTally:
         return self.places.sum(axis=0) if whole is None else whole.diagonal()
 
     def add(self, columns: list[Value]) -> None:
-        ordered = self.deal.ordered
-        needed = len(columns) if ordered else max(self.together, default=0)
-        items = map(self.deal.items.index, columns[:needed])
-        size, rows = len(self.deal.items), len(columns[0])
-        # One bit a round for each item, so that 64 rounds of a pair take one AND.
-        dealt = np.zeros((size, -(-rows // 64) * 64), bool)
-        cells, row, previous = dealt.reshape(-1), np.arange(rows), None
-        for place, item in enumerate(items):
-            if ordered:
-                self._add_place(place, previous, item)
-                previous = item
-            if place < max(self.together, default=0):
-                cells[item * dealt.shape[1] + row] = True
-            if place + 1 in self.together:
-                _add_pairs(self.together[place + 1], np.packbits(dealt, axis=1).view(np.uint64))
+        items = list(map(self.deal.items.index, columns))
+        if self.deal.ordered:
+            self.places[0] += np.bincount(items[0], minlength=len(self.deal.items))
+            for place, pair in enumerate(pairwise(items), 1):
+                counts = self._joint(*pair)
+                self.neighbours += counts
+                self.places[place] += counts.sum(axis=0)
+        if self._by_places:
+            self._pairs[len(items)] += sum(starmap(self._joint, combinations(items, 2)))
+        elif self._pairs:
+            self._add_hands(items[: max(self._pairs)])
 
-    def _add_place(self, place: int, previous: Array | None, item: Array) -> None:
+    def _joint(self, first: Array, second: Array) -> Array:
         size = len(self.deal.items)
-        if previous is None:
-            self.places[place] += np.bincount(item, minlength=size)
-            return
-        pairs = previous * size
-        pairs += item
-        counts = np.bincount(pairs, minlength=size * size).reshape(size, size)
-        self.neighbours += counts
-        self.places[place] += counts.sum(axis=0)
+        pairs = first * size
+        pairs += second
+        return np.bincount(pairs, minlength=size * size).reshape(size, size)
 
-
-def _add_pairs(counts: Array, bits: Array) -> None:
-    for item in range(0, len(bits), 8):
-        both = bits[item : item + 8, None] & bits[item:]
-        counts[item : item + 8, item:] += np.bitwise_count(both).sum(axis=2, dtype=np.uint32)
+    def _add_hands(self, items: list[Array]) -> None:
+        """Keeps one bit a round for each item, so that 64 rounds of a pair take one AND."""
+        size, rows = len(self.deal.items), len(items[0])
+        every = np.arange(size).astype(np.uint8)[:, None]
+        dealt = np.zeros((size, -(-rows // 64) * 64), bool)
+        for hand, item in enumerate(items, 1):
+            dealt[:, :rows] |= every == item.astype(np.uint8)
+            if hand not in self._pairs:
+                continue
+            bits = np.packbits(dealt, axis=1).view(np.uint64)
+            for low in range(0, size, 8):
+                both = np.bitwise_count(bits[low : low + 8, None] & bits[low:])
+                self._pairs[hand][low : low + 8, low:] += both.sum(axis=2, dtype=np.uint32)
 
 
 @dataclass

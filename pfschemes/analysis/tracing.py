@@ -6,6 +6,7 @@ from functools import reduce
 from itertools import accumulate
 from typing import Any
 
+from pfschemes.analysis.digits import joined
 from pfschemes.analysis.graph import SELECT, Node, NotCountableError, apply, nodes_in
 from pfschemes.analysis.reads import Reader
 from pfschemes.analysis.samples import Sample
@@ -91,7 +92,13 @@ class Tracer:
             return found if isinstance(op, ast.In) else self._apply("not x0", found)
         if isinstance(op, ast.Mod) and isinstance(left, Node) and type(right) is int and right > 0:
             return self._reader.modulo(left, right) or self._apply("x0 % x1", left, right)
+        if isinstance(op, ast.Add):
+            return self._add(left, right)
         return self._apply(f"x0 {_SYMBOLS[type(op)]} x1", left, right)
+
+    def _add(self, a: Value, b: Value) -> Value:
+        number = None if self._exact else joined(self._reader, a, b)
+        return number or self._apply("x0 + x1", a, b)
 
     def _contains(self, item: Value, container: Value) -> Value:
         if isinstance(container, Sample) and _is_constant(item):
@@ -172,7 +179,7 @@ class Tracer:
         if name not in ("sum", "min", "max") or _is_constant(items):
             return None
         if name == "sum":
-            return reduce(lambda a, b: self._apply("x0 + x1", a, b), spelt_out(items), 0)
+            return reduce(self._add, spelt_out(items), 0)
         if any(is_text(node.example) for node in nodes_in(spelt_out(items))):
             return None
         return reduce(lambda a, b: self._apply(f"{name}(x0, x1)", a, b), spelt_out(items))

@@ -157,8 +157,8 @@ def significance_rows(analysis: Analysis) -> Iterator[list[str]]:
 
 def significance_note(analysis: Analysis) -> str:
     return (
-        f"A test fails at p under {analysis.tests[0].level:.2g}, so a fair scheme fails any of them "
-        f"at most once in {1 / analysis.false_alarm_rate:,.0f} runs. Where many counts are "
+        f"A test fails at p under {analysis.tests[0].level:.2g}, so a fair scheme fails any "
+        f"of them at most once in {1 / analysis.false_alarm_rate:,.0f} runs. Where many counts are "
         "compared, the most extreme is shown. The last column is the effect that this sample "
         "would show four times in five."
     )
