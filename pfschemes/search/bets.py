@@ -34,7 +34,8 @@ class Bets:
         return numbers
 
     def take(self, rows: Array) -> "Bets":
-        return replace(self, history=self.history.take(rows))
+        """These rows, which are in rising order."""
+        return self if len(rows) == len(self) else replace(self, history=self.history.take(rows))
 
     def sample(self, most: int) -> "Bets":
         """At most so many bets, spread evenly over the history."""
@@ -96,6 +97,8 @@ def _with_seeds(history: History, given: Given, rules: Rules) -> Coded[Setup]:
     setups = history.setups.map(lambda it: _unpasted(it, it.commitment or commitment))
     hidden = {setup.commitment for setup in setups.values if not setup.server_seed}
     offered = list(dict.fromkeys(filter(None, [given.server_seed, *history.revealed])))
+    if not offered and _are_rounds(history):
+        return setups.map(lambda it: it._replace(server_seed=it.commitment, commitment=""))
     found = rules.join(hidden - {""}, offered)
     # With one seed on offer and no rival commitments, it needs no rule to tie it to the bets.
     only = given.server_seed or (offered[0] if len(offered) == 1 else "")
@@ -104,6 +107,16 @@ def _with_seeds(history: History, given: Given, rules: Rules) -> Coded[Setup]:
             found.setdefault(unmatched, only)
     return setups.map(
         lambda it: it._replace(server_seed=it.server_seed or found.get(it.commitment, ""))
+    )
+
+
+def _are_rounds(history: History) -> bool:
+    """True for a hash a row, with no nonce and no seed. On a chain, that hash is the seed."""
+    setups = history.setups.values
+    return (
+        not any(setup.server_seed for setup in setups)
+        and bool((history.nonces < 0).all())
+        and len({setup.commitment for setup in setups}) > max(len(history) / 2, 1)
     )
 
 

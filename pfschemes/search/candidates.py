@@ -14,6 +14,9 @@ from pfschemes.schemes.outcomes import Outcomes
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.search.bets import Bets
 
+# The id of a scheme that the search composes. No id in a catalogue has a space.
+COMPOSED = "identified scheme"
+
 
 @dataclass(frozen=True, eq=False)
 class Candidate:

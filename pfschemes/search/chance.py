@@ -4,19 +4,20 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from pfschemes.columns import Array, Coded
 from pfschemes.errors import PfschemesError
-from pfschemes.schemes.batch import Batch
+from pfschemes.schemes.batch import Batch, Inputs
 from pfschemes.schemes.hashing import HashlibDigest
 from pfschemes.schemes.mappings import FormulaMapping
 from pfschemes.schemes.outcomes import Outcomes
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.search.bets import Bets
-from pfschemes.search.candidates import by_settings, replay
+from pfschemes.search.candidates import COMPOSED, by_settings, replay
 
 # A fit convinces if random results would give one as good less often than this.
 CONFIDENT = 1e-4
@@ -34,6 +35,7 @@ class Simulator:
     def __init__(self, bets: Bets) -> None:
         self._bets = bets.sample(_EVIDENCE)
         self._results: dict[tuple[Scheme, str], Outcomes] = {}
+        self._digests: dict[str, dict[int, Array]] = {}
         first = self._bets.history.setups[0]
         self._batch = Batch(SIMULATED, first.server_seed, first.client_seed or None)
         if "nonce" in bets.inputs:
@@ -90,17 +92,24 @@ class Simulator:
         if key not in self._results:
             by_nonce = "nonce" in scheme.inputs and "nonce" in self._bets.inputs
             batch = replace(self._batch if by_nonce else self._reseeded, params=params)
-            if not _is_quick(scheme, self._bets):
-                batch = batch.take(slice(_SIMULATED_SLOWLY))
-            self._results[key] = scheme.compute(batch)
+            if scheme.id == COMPOSED:
+                self._results[key] = self._from_shared_digests(scheme, batch)
+            else:
+                rows = SIMULATED if _is_quick(scheme, self._bets) else _SIMULATED_SLOWLY
+                self._results[key] = scheme.compute(batch.take(slice(rows)))
         return self._results[key]
+
+    def _from_shared_digests(self, scheme: Scheme, batch: Batch) -> Outcomes:
+        """Composed rivals mostly differ in their mappings alone."""
+        keys, calculation, inputs = scheme.definition.keys, scheme.calculation, Inputs(batch, {})
+        digests = self._digests.setdefault(repr([keys["digest"], keys["message"]]), {})
+        return calculation.mapping.apply(calculation.source(inputs, digests), inputs).outcomes
 
 
 def _is_quick(scheme: Scheme, bets: Bets) -> bool:
     calculation = scheme.calculation
-    algorithm = calculation.digest.algorithm
     return (
-        (isinstance(algorithm.thing, HashlibDigest) or algorithm.name == "none")
+        isinstance(calculation.digest.algorithm.thing, HashlibDigest)
         and isinstance(calculation.mapping, FormulaMapping)
         and np.isfinite(bets.numbers).mean() > 0.5
     )
@@ -108,10 +117,11 @@ def _is_quick(scheme: Scheme, bets: Bets) -> bool:
 
 def _comparable(scheme: Scheme, outcomes: Outcomes) -> Array:
     """Numbers as doubles, with -1 for none; other outcomes as objects that are equal if alike."""
-    if isinstance(outcomes.value, np.ndarray):
-        return np.where(outcomes.troubles.mask, -1, outcomes.value.astype(np.float64))
-    alike = frozenset if scheme.unordered else tuple
-    items = (alike(it) if isinstance(it, list) else it for it in outcomes)
+    value = outcomes.value[0] if outcomes.is_list and len(outcomes.value) == 1 else outcomes.value
+    if isinstance(value, np.ndarray):
+        return np.where(outcomes.troubles.mask, -1, value.astype(np.float64))
+    alike = partial(sorted, key=str) if scheme.unordered else iter
+    items = (tuple(alike(it)) if isinstance(it, list) else it for it in outcomes)
     return np.fromiter(items, object, len(outcomes))
 
 

@@ -1,6 +1,7 @@
 """Finds the rule that ties server seeds to their commitments, or to each other in a chain."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import Any
 
 from pfschemes.columns import Coded
@@ -22,11 +23,9 @@ class Rules:
     def __init__(self, space: Space, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         lists = space.widest
-        self._rules: list[Rule] = [
-            {"algorithm": algorithm, "of": seed}
-            for algorithm in lists["algorithms"]
-            for seed in lists["server_seed"]
-        ] + lists["commitments"]
+        pairs = product(lists["algorithms"], lists["server_seed"])
+        plain = ({"algorithm": algorithm, "of": seed} for algorithm, seed in pairs)
+        self._rules: list[Rule] = [*plain, *lists["commitments"]]
 
     def join(self, commitments: set[str], seeds: Sequence[str]) -> dict[str, str]:
         """The seed behind each of these commitments that has one."""

@@ -1,5 +1,6 @@
 """Candidate mappings as text, and the means to run thousands of them on the one evaluator."""
 
+import hashlib
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,6 +19,8 @@ from pfschemes.schemes.mappings import BatchMapping
 from pfschemes.search.commitments import BARE_SCHEME
 from pfschemes.search.recipes import ranked
 
+_TRAITS = 256
+_LONGEST_DIGEST = 64
 _LITERAL = re.compile(r"""("[^"]*"|'[^']*')|(?<![\w.])\d+(\.\d+)?(?![\w.])""")
 
 
@@ -65,6 +68,11 @@ class Runner:
         self._catalogue = catalogue
         self._shapes: dict[Form, BatchMapping] = {}
         self._compiled: dict[tuple[Any, ...], tuple[BatchMapping, dict[str, Any]]] = {}
+        self._traits: dict[str, Array] = {}
+        self._tests = {"": True}
+        # Any fixed bytes will do, and these need no import of NumPy's generators.
+        noise = hashlib.shake_128().digest(_TRAITS * _LONGEST_DIGEST)
+        self._noise = np.frombuffer(noise, np.uint8).reshape(_TRAITS, -1)
         self.faults: dict[str, str] = {}
 
     def outcomes(self, form: Form, digests: Array) -> Array:
@@ -81,9 +89,18 @@ class Runner:
             return np.full(len(digests), np.nan)
         return np.where(inputs.troubles.mask, np.nan, value) if inputs.troubles.any() else value
 
+    def traits(self, form: Form) -> Array:
+        """The form's outcomes for some fixed random digests, which show what forms are alike."""
+        key = repr(form)
+        if key not in self._traits:
+            self._traits[key] = self.outcomes(form, self._noise)
+        return self._traits[key]
+
     def holds(self, test: str) -> bool:
-        """Whether a formula of plain numbers is true."""
-        return not test or bool(self.outcomes(Form(test), np.zeros((1, 1), np.uint8))[0] > 0)
+        """Whether a formula of plain numbers is true. An empty one is."""
+        if test not in self._tests:
+            self._tests[test] = bool(self.outcomes(Form(test), self._noise[:1])[0] > 0)
+        return self._tests[test]
 
     def _compile(self, form: Form) -> tuple[BatchMapping, dict[str, Any]]:
         """Parsing costs more than running, so forms that differ only in numbers share it."""

@@ -24,8 +24,10 @@ _IMPLAUSIBLE = math.log(1e6)
 # A claim that a game cannot give counts as a slip, this much rarer than one that it can.
 _SLIP = 1e-3
 _FEWEST_POSSIBLE = 0.6
+_LEAST_VARIED = 0.45
 # How far a multiplier may lie from its sieve's, which covers edges from 0 to 10%.
 _EDGES = 0.11
+_ALIKE = 0.97
 _MOST_PLACES = 10
 # So many places that cutting to them changes no double.
 _UNCUT = 17
@@ -54,8 +56,14 @@ class Game(Protocol):
     def telling(self, claims: Array) -> Array:
         """The claims that every form of a family gives alike."""
 
-    def passes(self, values: Array, claims: Array | float) -> Array:
-        """Where a sieve's values are near enough to the claims."""
+    def target(self, claims: Array) -> Array:
+        """The claims in the units of a sieve's values."""
+
+    def passes(self, values: Array, targets: Array) -> Array:
+        """Where a sieve's values are near enough to the targets."""
+
+    def alike(self, values: Array, others: Array) -> Array:
+        """Where two sieves are so near that either could stand for both."""
 
     def pass_rate(self, claim: float) -> float:
         """How often a wrong recipe passes a sieve."""
@@ -94,25 +102,28 @@ class Rolls:
     def telling(self, claims: Array) -> Array:
         return self.likelihoods(claims) > 0
 
-    def passes(self, values: Array, claims: Array | float) -> Array:
-        return np.asarray(values == np.rint(claims * self.per - self.first))
+    def target(self, claims: Array) -> Array:
+        return np.asarray(np.rint(claims * self.per - self.first))
+
+    def passes(self, values: Array, targets: Array) -> Array:
+        return np.asarray(values == targets)
+
+    alike = passes
 
     def pass_rate(self, claim: float) -> float:
-        return 1 / self.n
+        return 1 / max(self.n, 2)
 
     def size(self) -> int:
         return sum(self.shop.choices.count(it["roll"]) for it in self.shop.space.lists["rolls"])
 
     def families(self, digest_bits: int) -> Iterator[Family]:
-        alike: dict[str, list[Draft]] = {}
         for rarity, entry in ranked(self.shop.space.lists["rolls"]):
             texts = entry["roll"], entry.get("like", entry["roll"]), entry.get("when", "")
             known = (filled(text, n=self.n, digest_bits=digest_bits) for text in texts)
             for more, (roll, like, when) in self.shop.choices.expand(*known):
                 if self.shop.runner.holds(when):
                     form = self._shown(roll)._replace(rarity=self.rarity + rarity + more)
-                    alike.setdefault(like, []).append(Draft(form, [form].copy))
-        return (Family(self, Form(like), drafts.copy) for like, drafts in alike.items())
+                    yield Family(self, Form(like), [Draft(form, [form].copy)].copy)
 
     def _shown(self, roll: str) -> Form:
         outcome = f"roll + {self.first}" if self.first else "roll"
@@ -134,16 +145,22 @@ class Multipliers:
         x = claims / self.unit
         above = 10.0**-self.places / np.maximum(x, 1) ** 2
         # Floors and instant busts put a few percent of all rounds at 1 or under it.
-        return np.where(x > 1, above, ((x == 0) | (x >= 0.85)) * 0.03)
+        return np.asarray(np.where(x > 1, above, ((x == 0) | (x >= 0.85)) * 0.03))
 
     def telling(self, claims: Array) -> Array:
         return np.asarray(claims > 1.01 * self.unit)
 
-    def passes(self, values: Array, claims: Array | float) -> Array:
-        return np.asarray(abs(values - claims / self.unit) <= _EDGES * values)
+    def target(self, claims: Array) -> Array:
+        return claims / self.unit
+
+    def passes(self, values: Array, targets: Array) -> Array:
+        return np.asarray(abs(values - targets) <= _EDGES * values)
+
+    def alike(self, values: Array, others: Array) -> Array:
+        return np.asarray(abs(values - others) <= 0.011 * values)
 
     def pass_rate(self, claim: float) -> float:
-        return 2 * _EDGES * self.unit / claim
+        return 2 * _EDGES / max(claim / self.unit, 1)
 
     def size(self) -> int:
         lists, count = self.shop.space.lists, self.shop.choices.count
@@ -183,6 +200,26 @@ class Multipliers:
         return outcome if self.unit == 1 else f"round(({outcome}) * {self.unit})"
 
 
+def merged_families(game: Game, digest_bits: int, runner: Runner) -> list[Family]:
+    """The game's families, with those whose sieves nearly always agree joined under the first."""
+    kin: list[list[Family]] = []
+    traits: list[Array] = []
+    for family in game.families(digest_bits):
+        own = runner.traits(family.sieve)
+        with np.errstate(invalid="ignore"):
+            shares = game.alike(np.array([*traits, own]), own).mean(axis=1)[:-1]
+        if (shares >= _ALIKE).any():
+            kin[int(shares.argmax())].append(family)
+        else:
+            kin.append([family])
+            traits.append(own)
+    return [Family(game, members[0].sieve, partial(_all_drafts, members)) for members in kin]
+
+
+def _all_drafts(families: list[Family]) -> list[Draft]:
+    return [draft for family in families for draft in family.drafts()]
+
+
 def plausible_games(claims: Array, shop: Workshop) -> list[tuple[Game, float]]:
     """The games that could give these claims, likeliest first, each with the claims' surprise.
 
@@ -199,12 +236,19 @@ def plausible_games(claims: Array, shop: Workshop) -> list[tuple[Game, float]]:
     for game in games:
         likelihoods = game.likelihoods(claims)
         possible = likelihoods > 0
-        if possible.mean() >= _FEWEST_POSSIBLE:
+        if possible.mean() >= _FEWEST_POSSIBLE and _varied(claims[possible], likelihoods[possible]):
             slip = _SLIP * np.median(likelihoods[possible])
-            surprises[game] = float(-np.log(np.maximum(likelihoods, slip * _SLIP**possible)).sum())
+            surprises[game] = float(-np.log(np.where(possible, likelihoods, slip)).sum())
     least = min(surprises.values(), default=0.0)
     kept = [(game, it) for game, it in surprises.items() if it <= least + _IMPLAUSIBLE]
     return sorted(kept, key=lambda pair: pair[1] + pair[0].rarity)
+
+
+def _varied(claims: Array, likelihoods: Array) -> bool:
+    """False if the claims repeat far more than the game's would, as prizes from a table do."""
+    repeats = len(claims) * likelihoods
+    expected = (-np.expm1(-repeats) / repeats).sum()
+    return bool(len(set(claims.tolist())) >= _LEAST_VARIED * expected)
 
 
 def _places(claims: Array) -> int:

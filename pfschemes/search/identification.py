@@ -14,6 +14,7 @@ from pfschemes.schemes.catalogue import Catalogue, default_catalogue
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.schemes.yamlfile import write_yaml
 from pfschemes.search.bets import Bets, usable_bets
+from pfschemes.search.candidates import COMPOSED
 from pfschemes.search.commitments import Rules
 from pfschemes.search.fits import Fit, Miss
 from pfschemes.search.known import known_candidates
@@ -24,6 +25,10 @@ from pfschemes.search.writing import Writer
 
 _MOST_UNCONVINCING = 5
 _MOST_MISSES = 20
+_PARTLY = (
+    "the nearest fit is beyond chance, but misses too many bets: they may be of several games "
+    "or eras, or the site's formula may be near one that was tried"
+)
 
 
 @dataclass(frozen=True)
@@ -94,8 +99,7 @@ def identify(
     inquiry.notes += [f"left out {_rows(count)}: {why}" for why, count in left_out.items()][:10]
     if use_catalogue:
         inquiry.try_catalogue()
-    if not any(it.convinces and it.matched.all() for it in inquiry.ranking.finalists):
-        inquiry.search(space)
+    inquiry.search(space)
     return inquiry.result(Writer(bets, rules))
 
 
@@ -119,26 +123,28 @@ class _Inquiry:
 
     def search(self, space: Space) -> None:
         sweep = Sweep(self.bets, space, self.catalogue, self.progress)
-        for candidates in sweep:
-            self.ranking.enter(candidates)
+        # Once the catalogue explains every bet, the search is only for rivals.
+        settled = any(it.convinces and it.matched.all() for it in self.ranking.finalists)
+        for candidates in sweep.candidates(briefly=settled):
             # A fit beyond chance has the right digest, and the sweep has tried all forms on it.
-            if candidates and any(it.is_beyond_chance for it in self.ranking.finalists):
+            if self.ranking.enter(candidates):
                 break
         self.searched += sweep.searched
         self.notes += sweep.runner.faults.values()
         if not any(it.is_beyond_chance for it in self.ranking.finalists):
             self.notes += sweep.limits()
+        elif not any(it.convinces for it in self.ranking.finalists):
+            self.notes.append(_PARTLY)
 
     def result(self, writer: Writer) -> Identification:
         finalists = self.ranking.finalists
         if not any(it.convinces for it in finalists):
-            weak = [self._fit(it, writer) for it in finalists[:_MOST_UNCONVINCING]]
+            notable = [it for it in finalists if it.is_beyond_chance or it.matched.mean() > 0.5]
+            weak = [self._fit(it, writer) for it in notable[:_MOST_UNCONVINCING]]
             return Identification(len(self.bets), self.searched, [], weak, self.notes, None)
         fits = [self._fit(it, writer) for it in finalists if it.convinces]
         best = next(it for it in finalists if it.convinces)
-        composed = not isinstance(best.candidate.source, Scheme)
-        in_doubt = any(it.differs for it in finalists) or (composed and not best.matched.all())
-        file = writer.file(best, fits[0].scheme, in_doubt)
+        file = writer.file(best, fits[0].scheme)
         self.notes += _commitment_notes(len(writer.committed(best, fits[0].scheme)), writer)
         return Identification(len(self.bets), self.searched, fits, [], self.notes, file)
 
@@ -146,7 +152,7 @@ class _Inquiry:
         keys, source = writer.calculation(finalist), finalist.candidate.source
         missed = self.bets.take(np.flatnonzero(~finalist.matched)[:_MOST_MISSES]).history
         return Fit(
-            self.catalogue.define("identified", keys, validate=False),
+            self.catalogue.define(COMPOSED, keys, validate=False),
             source.id if isinstance(source, Scheme) else None,
             finalist.candidate.params,
             keys,

@@ -8,7 +8,7 @@ from pfschemes.progress import Progress
 from pfschemes.schemes.catalogue import Catalogue
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.search.bets import Bets
-from pfschemes.search.candidates import Candidate, matched_rows
+from pfschemes.search.candidates import COMPOSED, Candidate, matched_rows
 from pfschemes.search.chance import CONFIDENT, Simulator, difference
 
 # Candidates go through larger and larger samples, so that a long history is replayed by few.
@@ -48,15 +48,18 @@ class Ranking:
         self._matched: dict[tuple[Candidate, int], Array] = {}
         self.finalists: list[Finalist] = []
 
-    def enter(self, candidates: Iterable[Candidate]) -> None:
+    def enter(self, candidates: Iterable[Candidate]) -> bool:
+        """Rank these too. True if one of them is as good as any so far, and beyond chance."""
         fresh = sorted(candidates, key=lambda it: it.rarity)
         if fresh and not isinstance(fresh[0].source, Scheme):
             fresh = fresh[:_MOST_CONFIRMED]
         pool = sorted([*(it.candidate for it in self.finalists), *fresh], key=lambda it: it.rarity)
-        for bets in self._rounds[:-1] or self._rounds:
+        for bets in self._rounds:
             pool = self._leaders(pool, bets)
-        pool = self._leaders(list(self._distinct(pool)), self._rounds[-1])
+        leads = not set(pool).isdisjoint(fresh)
+        pool = list(self._distinct(pool))
         self.finalists = [self._finalist(candidate, pool[0]) for candidate in pool]
+        return leads and any(it.is_beyond_chance for it in self.finalists)
 
     def _leaders(self, pool: list[Candidate], bets: Bets) -> list[Candidate]:
         counts = []
@@ -90,7 +93,7 @@ class Ranking:
         if isinstance(candidate.source, Scheme):
             return candidate.source
         if candidate not in self._schemes:
-            scheme = self._catalogue.define("identified", candidate.source, validate=False)
+            scheme = self._catalogue.define(COMPOSED, candidate.source, validate=False)
             self._schemes[candidate] = scheme
         return self._schemes[candidate]
 

@@ -1,7 +1,7 @@
 """The first pass: a sequential test of each recipe with each family's sieve.
 
-Each pair keeps the log-odds that it is right rather than lucky, and is dropped once they turn
-against it. So most recipes are hashed for one bet alone, while a recipe that has begun well
+Each pair keeps the log-odds that it is right rather than lucky, and is dropped once they stop
+growing. So most recipes are hashed for one bet alone, while a recipe that has begun well
 survives a mistyped result.
 """
 
@@ -17,6 +17,8 @@ from pfschemes.search.recipes import Panel
 
 # The share of claims that we expect the right sieve to miss.
 _SLIPS = 0.15
+# The odds must grow at this share of the pace that a flawless fit sets.
+_PACE = 0.25
 FEWEST_PASSED = 0.6
 
 
@@ -28,10 +30,11 @@ class _Trial:
         self.odds: Array | float = 0.0
         self.passed: Array | int = 0
 
-    def update(self, values: Array, claim: float) -> None:
+    def update(self, values: Array, claim: Array) -> None:
         game = self.family.game
-        hits, luck = game.passes(values, claim), game.pass_rate(claim)
+        hits, luck = game.passes(values, game.target(claim)), game.pass_rate(float(claim))
         gain, loss = math.log((1 - _SLIPS) / luck), math.log(_SLIPS / (1 - luck))
+        gain, loss = gain * (1 - _PACE), loss - gain * _PACE
         if isinstance(self.odds, float):
             kept = np.flatnonzero(hits)
             self.odds, self.passed = np.full(len(kept), gain), np.ones(len(kept), np.int64)

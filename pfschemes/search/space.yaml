@@ -99,23 +99,21 @@ ranges:
   - {n: 54}
   - {n: 256}
 
-# `like` is a formula that nearly always agrees, and is shared or quicker: the first pass uses it.
+# `like` is a quicker formula that nearly always agrees, for the first pass: here, one that
+# spares it integers of more than 63 bits.
 rolls:
   - roll: floor(fraction($wide) * $n)
-    like: floor(fraction() * $n)
   - roll: bits(20, below=10**6) % $n
     when: 10**6 % $n == 0
   - roll: bits($wide) % $n
   - roll: bits($narrow) % $n
     when: $n <= 2**$narrow
   - roll: bits($wide, below=2**$wide // $n * $n) % $n
-    like: bits($wide) % $n
   - roll: bits($narrow, below=2**$narrow // $n * $n) % $n
     when: $n <= 2**$narrow
   - roll: floor(fraction($narrow) * $n)
     when: $n <= 2**$narrow
   - roll: round(bits($wide) / (2**$wide - 1) * ($n - 1))
-    like: round(fraction() * ($n - 1))
   - roll: bits(20, below=10**6) % $n
     when: 10**6 % $n > 0 and $n < 10**6
   - roll: bits($long) % $n
@@ -125,12 +123,13 @@ rolls:
   - roll: bits($digest_bits) % $n
     like: sum([bits(32) * (2**($digest_bits - 32 - 32 * i) % $n) for i in range($digest_bits // 32)]) % $n
   - roll: $scan % $n
+    when: 10**6 % $n == 0
   - roll: bits($narrow, below=$n)
     when: 2**$narrow // $n in [2, 3, 4, 5, 6, 7]
   - roll: round(bits($narrow) / (2**$narrow - 1) * ($n - 1))
     when: $n <= 2**$narrow
   - roll: floor(bits($narrow) / (2**$narrow - 1) * $n)
-    when: $n <= 2**$narrow and $narrow in [16, 20]
+    when: $n <= 2**$narrow
   - roll: bits(20, below=10**6) * $n // 10**6
     when: $n < 10**6
   - roll: bits(32, at=$digest_bits - 32) % $n

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -13,22 +14,29 @@ from pfschemes.search.bets import Bets
 from pfschemes.search.candidates import Candidate
 from pfschemes.search.chance import CONFIDENT
 from pfschemes.search.forms import Choices, Form, Runner
-from pfschemes.search.games import Draft, Family, Game, Workshop, plausible_games
+from pfschemes.search.games import Draft, Family, Game, Workshop, merged_families, plausible_games
 from pfschemes.search.recipes import Panel, Recipes
 from pfschemes.search.sieve import FEWEST_PASSED, sift
 from pfschemes.search.space import Space
 
 
-class Effort(NamedTuple):
-    """What a tier gets: how many of the likeliest games, and how many bets may lead a pass."""
+class Pass(NamedTuple):
+    """One sweep of a tier, for the few likeliest games."""
 
+    tier: int
     games: int
-    leads: int
+    # Which bet goes first, as a share of the way through them. If it is mistyped, all is lost.
+    lead: float
 
 
-_EFFORTS = (Effort(12, 4), Effort(6, 3), Effort(3, 1))
+_PASSES = (
+    *(Pass(0, 12, 0), Pass(1, 5, 0)),
+    *(Pass(0, 12, 0.2), Pass(0, 4, 0.4), Pass(0, 4, 0.6), Pass(1, 3, 0.3), Pass(1, 3, 0.6)),
+    Pass(2, 2, 0.1),
+)
 _SAMPLE = 400
 _SIFTED = 40
+_MOST_GAMES = 12
 _MOST_RECIPES = 6
 _MOST_FORMS = 500
 # A claim that is not rounded may have lost its last digits.
@@ -46,31 +54,33 @@ class Sweep:
         self.runner = Runner(catalogue)
         shop = Workshop(space, Choices(space.choices), self.runner)
         numeric = len(self._bets) > len(sample) / 2
-        self.games = dict(
-            plausible_games(self._claims, shop)[: _EFFORTS[0].games] if numeric else ()
-        )
+        self.games = dict(plausible_games(self._claims, shop)[:_MOST_GAMES] if numeric else ())
+        self._tiers: dict[int, Recipes] = {}
         self._families: dict[tuple[Game, int], list[Family]] = {}
+        self._seen: set[str] = set()
         self.searched = 0
         self._too_few_bets = False
 
-    def __iter__(self) -> Iterator[list[Candidate]]:
-        """The best candidates of each panel that has any, from the commonest panel on."""
-        forms = sum(game.size() for game in self.games)
-        for tier, (lists, effort) in enumerate(zip(self._space.tiers, _EFFORTS, strict=True)):
-            if not self.games:
-                return
-            recipes = Recipes(lists, self._bets, self._registry)
+    def candidates(self, *, briefly: bool) -> Iterator[list[Candidate]]:
+        """The best candidates of each panel that has any. `briefly` stops after the first pass."""
+        passes = _PASSES[:1] if briefly else _PASSES
+        for done, sweep in enumerate(passes if self.games else ()):
+            if sweep.tier and self._too_few_bets:
+                continue
+            recipes = self._recipes(sweep.tier)
             # In a space that is large beside what the bets tell, every fit is one of chance.
-            needed = math.log(max(len(recipes) * forms, 1) / CONFIDENT)
-            self._too_few_bets = min(self.games.values()) < needed
-            if tier and self._too_few_bets:
-                return
-            self.searched = len(recipes) * forms
-            task = f"searching {self.searched:,} schemes, by algorithm"
-            for done, panel in enumerate(recipes.panels):
-                self._progress(task, done, len(recipes.panels))
-                if panel.wirings and len(rows := self._survivors(panel, effort)):
-                    yield list(self._candidates(panel, rows))
+            self._too_few_bets |= all(
+                surprise < math.log(self._tries(recipes, game) / CONFIDENT)
+                for game, surprise in self.games.items()
+            )
+            if sweep.tier and self._too_few_bets:
+                continue
+            forms = sum(game.size() for game in self.games)
+            self.searched = max(self.searched, len(recipes) * forms)
+            for panel in recipes.panels:
+                self._progress("searching, in passes", done, len(passes))
+                if panel.wirings and len(rows := self._survivors(panel, sweep)):
+                    yield list(self._candidates(recipes, panel, rows))
 
     def limits(self) -> Iterator[str]:
         """Why the search may have found nothing."""
@@ -83,43 +93,50 @@ class Sweep:
         if lacking := [name for name in ("client_seed", "nonce") if name not in self._bets.inputs]:
             yield f"the bets have no {' or '.join(lacking)}, so no scheme that needs one was tried"
 
+    def _recipes(self, tier: int) -> Recipes:
+        if tier not in self._tiers:
+            self._tiers[tier] = Recipes(self._space.tiers[tier], self._bets, self._registry)
+        return self._tiers[tier]
+
+    def _tries(self, recipes: Recipes, game: Game) -> int:
+        """What a fit's chance is multiplied by. Each game has an equal share of the risk."""
+        return max(len(recipes), 1) * game.size() * len(self.games)
+
     def _families_of(self, games: Iterable[Game], panel: Panel) -> Iterator[Family]:
         for game in games:
-            if (game, panel.digest_bits) not in self._families:
-                self._families[game, panel.digest_bits] = list(game.families(panel.digest_bits))
-            yield from self._families[game, panel.digest_bits]
+            key = game, panel.digest_bits
+            if key not in self._families:
+                self._families[key] = merged_families(*key, self.runner)
+            yield from self._families[key]
 
-    def _survivors(self, panel: Panel, effort: Effort) -> Array:
-        """The recipes worth a closer look. A mistyped first bet hides them, so others lead too."""
-        games = list(self.games)[: effort.games]
-        families = list(self._families_of(games, panel))
+    def _survivors(self, panel: Panel, sweep: Pass) -> Array:
+        """The recipes that are worth a closer look, and have not had one."""
+        games = list(self.games)[: sweep.games]
         # Large multipliers are the hardest to hit by luck, so they go first.
         order = np.argsort(-self._claims[:_SIFTED], kind="stable")
         order = order[games[0].telling(self._claims[order])]
-        starts = {lead * len(order) // (effort.leads + 1) for lead in range(effort.leads)}
-        for start in sorted(starts):
-            rows = sift(panel, families, self.runner, self._claims, np.roll(order, -start))
-            if len(rows):
-                break
-        return rows[:_MOST_RECIPES]
+        order = np.roll(order, -int(sweep.lead * len(order)))
+        families = list(self._families_of(games, panel))
+        rows = sift(panel, families, self.runner, self._claims, order)[:_MOST_RECIPES].tolist()
+        fresh = [row for row in rows if repr(panel.keys(row)) not in self._seen]
+        self._seen.update(repr(panel.keys(row)) for row in fresh)
+        return np.array(fresh, np.int64)
 
-    def _candidates(self, panel: Panel, rows: Array) -> Iterator[Candidate]:
+    def _candidates(self, recipes: Recipes, panel: Panel, rows: Array) -> Iterator[Candidate]:
         """The forms that fit the most bets with any of these recipes."""
         table = _Table(panel, rows, self._claims, self.runner)
-        forms: list[Form] = []
+        forms: list[tuple[Form, int]] = []
         for game in self.games:
             families = filter(table.passes, self._families_of([game], panel))
-            forms += table.best_finished(
-                [it for family in families for it in family.drafts()], game
-            )
+            drafts = [draft for family in families for draft in family.drafts()]
+            forms += zip(table.best_finished(drafts, game), repeat(self._tries(recipes, game)))
         if not forms:
             return
-        matches = np.array([table.matches(form).sum(axis=0) for form in forms])
-        for form, place in np.argwhere(matches == matches.max()).tolist():
-            rarity = panel.rarity + panel.wirings[rows[place]].rarity + forms[form].rarity
-            yield Candidate(
-                {**panel.keys(rows[place]), **forms[form].keys()}, rarity, self.searched
-            )
+        matches = np.array([table.matches(form).sum(axis=0) for form, _ in forms])
+        for which, place in np.argwhere(matches == matches.max()).tolist():
+            (form, tries), row = forms[which], rows[place]
+            rarity = panel.rarity + panel.wirings[row].rarity + form.rarity
+            yield Candidate({**panel.keys(row), **form.keys()}, rarity, tries)
 
 
 class _Table:
@@ -134,7 +151,8 @@ class _Table:
 
     def passes(self, family: Family) -> bool:
         telling = family.game.telling(self._claims)
-        passed = family.game.passes(self._outcomes(family.sieve), self._claims) & telling
+        targets = family.game.target(self._claims)
+        passed = family.game.passes(self._outcomes(family.sieve), targets) & telling
         return bool(passed.sum(axis=0).max() >= max(FEWEST_PASSED * telling.sum(), 1))
 
     def best_finished(self, drafts: list[Draft], game: Game) -> list[Form]:

@@ -15,6 +15,7 @@ from pfschemes.search.ranking import Finalist
 
 _VECTORS = 5
 _SEEDS_TRIED = 200
+_UNCONFIRMED = "the bets that this scheme was worked out from do not bear this rule out"
 _DOUBT = (
     "this scheme was worked out from {bets:,} bets, which do not settle its rare cases; "
     'once the site\'s own description confirms it, delete "doubt" from its file'
@@ -41,12 +42,13 @@ class Writer:
         declared = source.definition.keys.get("params", {})
         guesses = finalist.candidate.params.items()
         params = {name: {**declared[name], "default": value} for name, value in guesses}
-        keeps_rule = self.committed(finalist, source) or (source.chain and not self._rule)
         base = source.definition.path if source.definition.is_file else None
         return {
             "extends": str(base.resolve()) if base else source.id,
             **({"params": params} if params else {}),
-            **({} if keeps_rule else self._seed_rule()),
+            **self._seed_rule_over(finalist, source),
+            # A site that shares another's results need not share its payouts.
+            **({"bet": {}} if source.bet else {}),
         }
 
     def committed(self, finalist: Finalist, scheme: Scheme) -> set[tuple[str, str]]:
@@ -57,14 +59,15 @@ class Writer:
         hashes = commitments_of(scheme, [seed for seed, _ in self.pairs], params)
         return {pair for pair, it in zip(self.pairs, hashes, strict=True) if it == pair[1]}
 
-    def file(self, finalist: Finalist, scheme: Scheme, in_doubt: bool) -> dict[str, Any]:
+    def file(self, finalist: Finalist, scheme: Scheme) -> dict[str, Any]:
         """All the keys of a file. `scheme` is what its `calculation` compiles to."""
         bets, matched = len(self._bets), int(finalist.matched.sum())
         return {
             "version": FORMAT_VERSION,
             "title": f"Identified from {bets:,} bets, of which it reproduces {matched:,}",
             **self.calculation(finalist),
-            **({"doubt": {"reason": _DOUBT.format(bets=bets)}} if in_doubt else {}),
+            # Some rival always fits too, and a wrong guess must not accuse an honest site.
+            "doubt": {"reason": _DOUBT.format(bets=bets)},
             "vectors": list(self._vectors(finalist, scheme)),
         }
 
@@ -72,6 +75,15 @@ class Writer:
         if self._rule:
             return {"commitment": dict(self._rule)}
         return {"chain": dict(self._link)} if self._link else {}
+
+    def _seed_rule_over(self, finalist: Finalist, base: Scheme) -> dict[str, Any]:
+        """What must replace a catalogue scheme's own rule, unless the bets bear that out."""
+        if self.committed(finalist, base) or (base.chain and not self._rule):
+            return {}
+        own = base.definition.keys.get("commitment")
+        is_plain = isinstance(own, dict) and all(isinstance(it, str) for it in own.values())
+        doubted = {"commitment": {**(own or {}), "unconfirmed": _UNCONFIRMED}} if is_plain else {}
+        return self._seed_rule() or doubted
 
     def _vectors(self, finalist: Finalist, scheme: Scheme) -> Iterator[dict[str, Any]]:
         bets = self._bets.take(np.flatnonzero(finalist.matched)).sample(_VECTORS)

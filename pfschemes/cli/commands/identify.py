@@ -97,6 +97,7 @@ def _details(fit: "Fit") -> list[tuple[str, str]]:
     rows = [] if fit.id else [("digest", fit.digest), ("outcome", fit.formula)]
     rows += [(name, str(value)) for name, value in fit.params.items()]
     rules = [(key, keys[key]) for key in ("commitment", "chain") if key in keys]
+    rules = [(key, rule) for key, rule in rules if "unconfirmed" not in rule]
     rows += [(key, f'{it["algorithm"]}("{it.get("of", "{server_seed}")}")') for key, it in rules]
     if fit.missed:
         places = ", ".join(f"{miss.file}:{miss.line}" for miss in fit.missed[:5])
