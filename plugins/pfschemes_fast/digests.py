@@ -17,7 +17,7 @@ from pfschemes_fast.sha2 import VARIANTS, Variant
 if TYPE_CHECKING:
     from pfschemes_fast.machine_code import Kernel
 
-OFF = "PFSCHEMES_NO_FAST"
+_OFF_SWITCHES = ("PFSCHEMES_NO_FAST", "NUMBA_DISABLE_JIT")
 
 # How many digests repay loading saved code; compiling code that later runs will load; and
 # compiling for this run alone, where nothing can be saved.
@@ -48,7 +48,7 @@ class FastDigests:
         self, algorithm: str, key: Pieces | None, message: Pieces, rows: int, job: int
     ) -> NDArray[Any] | None:
         variant = VARIANTS.get(algorithm)
-        if variant is None or not rows or os.environ.get(OFF, "") not in ("", "0"):
+        if variant is None or not rows or _turned_off():
             return None
         if algorithm not in self._kernels:
             # Many small jobs in one process repay the loading as well as one large job does.
@@ -77,6 +77,10 @@ class FastDigests:
             # As when NumPy is too new for Numba, which is then as good as absent.
             return
         self._kernels[variant.name] = kernel
+
+
+def _turned_off() -> bool:
+    return any(os.environ.get(name, "") not in ("", "0") for name in _OFF_SWITCHES)
 
 
 def _digests(

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pfschemes import Coded, Pieces
+from pfschemes import Coded, HexRows, Pieces
 
 # This many rows are hashed side by side.
 LANES = 16
@@ -49,7 +49,7 @@ class Table:
             return FIXED, self._keep_bytes(piece), 0, len(piece)
         if isinstance(piece, Coded):
             return self._ragged(piece)
-        if not isinstance(piece, np.ndarray):
+        if isinstance(piece, HexRows):
             self.longest += 2 * piece.raw.shape[1]
             return HEX, *self._rows(piece.raw)
         if piece.ndim == 2:
@@ -89,7 +89,7 @@ def lane_bytes(longest: int, block: int) -> int:
 
 
 def work_bytes(lane: int, block: int) -> int:
-    """The room for one thread: see `hash_rows` in the kernel."""
+    """The room for one thread: its lanes, and the six areas of half a block a lane in `hash_rows`."""
     return LANES * (lane + 3 * block)
 
 

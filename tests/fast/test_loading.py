@@ -60,8 +60,9 @@ def test_other_algorithms_are_declined():
     assert not takes(FastDigests(), 10**9, algorithm="sha384")
 
 
-def test_it_can_be_turned_off(monkeypatch):
-    monkeypatch.setenv("PFSCHEMES_NO_FAST", "1")
+@pytest.mark.parametrize("switch", ["PFSCHEMES_NO_FAST", "NUMBA_DISABLE_JIT"])
+def test_it_can_be_turned_off(monkeypatch, switch):
+    monkeypatch.setenv(switch, "1")
     assert not takes(FastDigests(), 10**9)
 
 
