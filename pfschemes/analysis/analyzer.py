@@ -86,6 +86,8 @@ class _Job:
         # A plugin's digest may take milliseconds, and a formula needs little preview.
         size = _SHORT_PREVIEW if self.by_formula and not self.by_hashlib else _PREVIEW
         self.preview: Outcomes = defined(self.dealer.preview(self.params, size))
+        if not self.preview.is_list and any(isinstance(it, list) for it in self.preview):
+            raise InputError("the outcomes differ in length, so they cannot be compared")
         if self.preview.is_list and not self.preview.value:
             raise InputError("the outcome is an empty list, so there is nothing to analyse")
         self.model = Model(scheme, *self.dealer.inspect_digest(self.params))
@@ -223,6 +225,6 @@ def _histogram(
             None if it is None else float(it[first : last + 1].sum())
             for it in (exact, simulated, fair)
         ]
-        if any(shares):
+        if shares[0] or shares[1] or (shares[2] or 0) > 1e-50:
             bars.append(Bar(cells.label(first, last), *shares))
     return of, bars

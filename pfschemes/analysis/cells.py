@@ -67,7 +67,8 @@ class Cells:
         return len(self.starts)
 
     def with_fair(self, chances: Array) -> "Cells":
-        return replace(self, fair=chances / chances.sum())
+        # A cell that should stay empty still needs a ratio if it does not.
+        return replace(self, fair=np.maximum(chances / chances.sum(), 1e-100))
 
     def label(self, cell: int, last: int | None = None) -> str:
         """What a cell holds, or the cells from that one through `last`."""
@@ -87,7 +88,7 @@ class Cells:
                 return column.codes.astype(np.intp, copy=False)
             return column.array(lambda it: self._places.get(it, len(self) - 1), np.intp)
         if column.dtype == object:
-            column = column.astype(float)
+            column = as_array(column)
         if self._grid is None:
             places = np.searchsorted(self.starts[1:], column, side="right")
         elif self._grid == 1 and column.dtype == self.starts.dtype == np.intp:
@@ -104,7 +105,7 @@ class Cells:
     def bars(self, weights: Array) -> list[tuple[int, int]]:
         """The first and last cell of each bar of a small histogram."""
         if self.starts.dtype == object or len(self) <= _MOST_BARS:
-            cuts = np.arange(0, len(self), math.ceil(len(self) / (2 * _MOST_BARS + 2)))
+            cuts = np.arange(0, len(self), math.ceil(len(self) / _MOST_BARS))
         else:
             levels = np.searchsorted(
                 weights.cumsum(), np.linspace(0.001, 0.999, 999) * weights.sum()
@@ -126,7 +127,7 @@ class Cells:
         """How many cells there are to the unit, if the values are evenly spaced."""
         if self.are_ranges or len(self) < 2 or self.starts.dtype == object:
             return None
-        scale = (len(self) - 1) / float(self.starts[-1] - self.starts[0])
+        scale = (len(self) - 1) / (float(self.starts[-1]) - float(self.starts[0]) or 1)
         places = self.starts * scale - self.starts[0] * scale
         return scale if np.abs(places - np.arange(len(self))).max() < 0.01 else None
 
@@ -150,4 +151,4 @@ def as_array(column: Value) -> Array:
     if isinstance(column, str):
         return np.array([column], object)
     numbers = np.atleast_1d(double(column) if isinstance(column, Ratio) else number(column))
-    return numbers.astype(float) if numbers.dtype == object else numbers
+    return np.nan_to_num(double(numbers)) if numbers.dtype == object else numbers

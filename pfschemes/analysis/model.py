@@ -149,8 +149,14 @@ class Trace:
         spreads = (choice.counted.evenness for choice in behind)
         relative = np.expm1(sum(sorted(max(it.highest - 1, 1 - it.lowest) for it in spreads)))
         values = as_array(table.columns[value])
-        order = np.argsort(values.astype(str) if values.dtype == object else values, kind="stable")
-        return Distribution(values[order], table.chances[order], approximations, float(relative))
+        if values.dtype == object:
+            order = np.argsort(values.astype(str), kind="stable")
+            values, chances = values[order], table.chances[order]
+        else:
+            # Fractions and wide integers that differ may be one double.
+            values, places = np.unique(values, return_inverse=True)
+            chances = np.bincount(places, table.chances)
+        return Distribution(values, chances, approximations, float(relative))
 
     def returns(self, terms: Mapping[str, Any], stake: Value, by_payout: bool) -> Distribution:
         """What a bet brings back for each unit staked."""

@@ -11,6 +11,7 @@ from pfschemes.analysis.model import EXACT_WITHIN, Distribution, Model
 from pfschemes.analysis.results import ROUNDING, Return
 from pfschemes.analysis.tallies import ReturnTally
 from pfschemes.columns import Array
+from pfschemes.errors import InputError
 from pfschemes.formula.values import Ratio
 from pfschemes.schemes.betting import BetRule
 from pfschemes.schemes.outcomes import Outcomes
@@ -18,7 +19,8 @@ from pfschemes.schemes.scheme import Params
 
 # For a rule with no multiplier: a stake so large that rounding its payout loses nothing.
 _LARGE_STAKE = 10**6
-FEWEST_WINS = 30
+_LARGEST_MULTIPLIER = 1e100
+_FEWEST_WINS = 30
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Pricing:
     def count(self, model: Model, bet: Params) -> tuple[Return, Distribution]:
         trace = model.trace(bet)
         amounts = trace.returns(self.rule.read_terms(bet), self.stake, self.by_payout)
+        _check_size(amounts.values)
         rtp = math.fsum((amounts.values * amounts.chances).tolist())
         bound = amounts.error * float(np.abs(amounts.values).max()) + amounts.relative_error * rtp
         # A long shot magnifies what is left out, and may do so a little further than EXACT_WITHIN.
@@ -57,13 +60,15 @@ class Pricing:
         settled = self.rule.settle(outcomes, bet, self.stake)
         stake = self.stake.numerator / self.stake.denominator
         amounts = settled.payouts() / stake if self.by_payout else settled.multipliers()
-        return amounts[~settled.troubles.mask] if settled.troubles.any() else amounts
+        amounts = amounts[~settled.troubles.mask] if settled.troubles.any() else amounts
+        _check_size(amounts)
+        return amounts
 
     def estimate(self, tally: ReturnTally, bet: Params) -> Return:
         from pfschemes.analysis.significance import binomial_interval, normal_reach
 
         wins, rounds = sum(tally.amounts.values()), max(tally.rounds, 1)
-        if wins < FEWEST_WINS:
+        if wins < _FEWEST_WINS:
             return Return(self.shown(bet), "simulated", None, wins / rounds, None, tally.rounds)
         rtp = math.fsum(amount * count for amount, count in tally.amounts.items()) / rounds
         if len(tally.amounts) == 1:
@@ -90,6 +95,11 @@ class Pricing:
     def _short(self, interval: tuple[float, float]) -> bool:
         advertised = self.rule.advertised_return
         return advertised is not None and interval[1] < advertised - ROUNDING
+
+
+def _check_size(amounts: Array) -> None:
+    if len(amounts) and not 0 <= amounts.min() <= amounts.max() < _LARGEST_MULTIPLIER:
+        raise InputError(f"the bet rule pays under 0 or over {_LARGEST_MULTIPLIER:g} times the stake")
 
 
 def _tidy(value: float) -> float:

@@ -25,7 +25,7 @@ from pfschemes.troubles import Troubles
 _QUOTIENTS = {"x0 / x1", "x0 // x1"}
 _EQUALITIES = {"x0 == x1", "x0 != x1"}
 _MONOTONE = _QUOTIENTS | {
-    *(f"x0 {symbol} x1" for symbol in ("+", "-", "*", "<", "<=", ">", ">=")),
+    *(f"x0 {symbol} x1" for symbol in ("+", "-", "*", "**", "<", "<=", ">", ">=")),
     *("-x0", "+x0", "float(x0)", "sqrt(x0)", "min(x0, x1)", "max(x0, x1)"),
     # With values that rise as the minimums do, as the tracer writes it.
     "band(x1, x0)",
@@ -33,6 +33,7 @@ _MONOTONE = _QUOTIENTS | {
 _ROUNDINGS = ("floor(", "round(")
 # Below this many intervals a pass costs the same whatever their number, so they are cut finely.
 _CHEAP_PASS = 1024
+_MOST_WIDE = 30_000
 
 
 class TooManyValuesError(NotCountableError):
@@ -68,6 +69,8 @@ def sweep(draw: Draw, roots: Sequence[Node], given: Table, most: int) -> tuple[T
             found[step] = _enclose(step, found, len(rows))
         return [found[root] for root in roots]
 
+    # Python's own integers are far slower than NumPy's.
+    most = min(most, _MOST_WIDE) if draw.dtype is object else most
     rows = np.arange(len(given))
     low, high = np.zeros(len(rows), draw.dtype), np.full(len(rows), draw.size - 1, draw.dtype)
     starts, count = [(rows, low)], 0
@@ -154,6 +157,8 @@ def _by_corners(step: Step, inputs: dict[Node, _Bounds], first: _Bounds) -> _Bou
     if step.text in _QUOTIENTS:
         positive = _compare(operator.gt, ranges[1].low, 0, rows)
         known = known & (positive | _compare(operator.lt, ranges[1].high, 0, rows))
+    if step.text == "x0 ** x1":
+        known = known & _compare(operator.ge, ranges[0].low, 0, rows)
     if isinstance(first.low, Ratio):
         run = Run(rows, Troubles(rows), exact=True)
         low, high = min_(run, values), max_(run, values)

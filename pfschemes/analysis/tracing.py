@@ -157,6 +157,8 @@ class Tracer:
         if self._formula.functions[name].reads:
             arguments = list(map(spelt_out, arguments))
             return getattr(self, f"_{name}")(*arguments, **keywords)
+        if name == "abs" and not keywords:
+            return self._apply("max(x0, x1)", *arguments, self._apply("-x0", *arguments))
         if not keywords and (result := self._of_list(name, arguments)) is not None:
             return result
         places = [f"x{place}" for place in range(len(arguments) + len(keywords))]

@@ -1,5 +1,6 @@
 """An analysis as one self-contained HTML page."""
 
+import math
 from collections import defaultdict
 from typing import Any
 
@@ -46,19 +47,20 @@ def _return_chart(analysis: Analysis) -> Markup | None:
     for bet in bets:
         others = {name: bet.params[name] for name in analysis.varied if name != across}
         groups[words.describe(others) or "return"].append(bet)
+    sizes = [_size(bet.params[across]) for bet in bets]
+    logarithmic = min(sizes) > 0 and max(sizes) > 200 * min(sizes)
     series = []
     for label, group in [it for it in groups.items() if len(it[1]) > 1][: _MOST_LINES - 1]:
         group.sort(key=lambda bet: _size(bet.params[across]))
         x = [_size(bet.params[across]) for bet in group]
-        series.append(Series(label, x, [100 * (bet.rtp or 0) for bet in group]))
+        x = list(map(math.log10, x)) if logarithmic else x
+        series.append(Series(label, x, [round(100 * (bet.rtp or 0), 3) for bet in group]))
     if not series:
         return None
-    if analysis.advertised_return is not None:
-        series.append(
-            Series("advertised", x, [100 * analysis.advertised_return] * len(x), dashed=True)
-        )
+    if (advertised := analysis.advertised_return) is not None:
+        series.append(Series("advertised", x, [100 * advertised] * len(x), dashed=True))
     counted = "number of " * isinstance(bets[0].params[across], list)
-    return line_chart(series, counted + across, "return, %")
+    return line_chart(series, "log10 of " * logarithmic + counted + across, "return, %")
 
 
 def _size(value: Any) -> Any:

@@ -40,7 +40,7 @@ def _on_bias(analysis: Analysis) -> Headline:
         )
     elif analysis.distribution:
         lines.append(
-            "Exact: the outcome is not meant to be uniform, and no draw behind it is skewed."
+            "Exact: counting the outcomes shows no modulo or scaling bias."
         )
     if analysis.tests:
         lines.append(f"Simulated: {len(analysis.tests)} tests pass on {analysis.rounds:,} rounds.")
@@ -121,8 +121,8 @@ def _p_value(p: float, equals: str = "") -> str:
 
 
 def chosen_note(analysis: Analysis) -> str | None:
-    chosen = describe({name: analysis.params[name] for name in analysis.chosen})
-    return f"Chosen for want of a value: {chosen}. Set others with -p." if chosen else None
+    chosen = " and ".join(analysis.chosen)
+    return f"Chosen for you: {chosen}. Set other values with -p." if chosen else None
 
 
 def return_rows(analysis: Analysis) -> Iterator[list[str]]:

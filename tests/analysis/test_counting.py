@@ -71,6 +71,7 @@ def test_random_formulas_match_enumeration(scheme_file, seed):
         "floor((u - 100000) * (u - 100000) / 10**8)",
         "floor(sum([bits(6) / 64**(i + 1) for i in range(3)]) * 1001)",
         "(bits(9) + 512 * bits(9)) % 1000",
+        "(u - 100000) ** 2 // 10**8",
         "1 if u == 77777 else 0",
         "floor(99 / (1 - u / 2**18) / 1000)",
         "weighted([['a', 1], ['b', 0], ['c', 30], ['a', 4]])",
