@@ -66,4 +66,5 @@ def rows():
 
 if __name__ == "__main__":
     print(f"{hardware()}\n")
+    print("The script is told the game, and skips the catalogue, rare digests and slips.\n")
     print_table(["Game", "Digest", "identify", "Brute force", "Speed-up"], rows())

@@ -5,7 +5,7 @@ the first pass over the recipes, so that the rest run only on the few recipes th
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
@@ -31,6 +31,9 @@ _ALIKE = 0.97
 _MOST_PLACES = 10
 # So many places that cutting to them changes no double.
 _UNCUT = 17
+# What a curve's own draw or ending takes off a form's rarity.
+_USUAL = -1.0
+_Endings = list[tuple[float, str]]
 
 
 class Draft(NamedTuple):
@@ -176,21 +179,22 @@ class Multipliers:
             *map(ranked, (lists["draws"], lists["curves"]))
         ):
             texts = fill(draw["h"]), fill(filled(curve["value"], size=draw["size"]))
-            own = [(-1.0, fill(curve["ending"]))] if "ending" in curve else []
-            drafts = partial(self._drafts, self.rarity + rarity + more, texts, own + endings)
+            own = [(_USUAL, fill(curve["ending"]))] if "ending" in curve else []
+            drafts = partial(self._drafts, self.rarity + rarity + more, texts, curve, own + endings)
             _, (h, value) = next(self.shop.choices.expand(*texts))
             yield Family(self, Form(value, (("h", h),)), drafts)
 
     def _drafts(
-        self, rarity: float, texts: tuple[str, str], endings: list[tuple[float, str]]
+        self, rarity: float, texts: tuple[str, str], curve: Mapping[str, str], endings: _Endings
     ) -> Iterator[Draft]:
         for more, (h, value) in self.shop.choices.expand(*texts):
-            form = Form(self._in_units(value), (("h", h),), rarity + more)
+            own = _USUAL if h == curve.get("draw") else 0
+            form = Form(self._in_units(value), (("h", h),), rarity + more + own)
             steps = ("h", h), ("value", value)
             yield Draft(form, partial(self._ended, steps, form.rarity, endings))
 
     def _ended(
-        self, steps: tuple[tuple[str, str], ...], so_far: float, endings: list[tuple[float, str]]
+        self, steps: tuple[tuple[str, str], ...], so_far: float, endings: _Endings
     ) -> Iterator[Form]:
         for rarity, ending in endings:
             for more, (outcome,) in self.shop.choices.expand(ending):

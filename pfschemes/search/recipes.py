@@ -3,16 +3,16 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 from itertools import permutations, product
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from pfschemes.columns import Array
+from pfschemes.columns import Array, Coded
 from pfschemes.extension.registry import Registration, Registry
 from pfschemes.schemes.batch import Inputs
 from pfschemes.schemes.hashing import HashlibDigest, row_bytes
+from pfschemes.schemes.parts import call_plugin
 from pfschemes.schemes.templates import parse_template
 from pfschemes.search.bets import Bets
 from pfschemes.search.space import INPUTS, Lists
@@ -146,27 +146,35 @@ class Panel:
         texts: list[Texts],
     ) -> None:
         self.rarity, self.wirings, self._texts = rarity, wirings, texts
-        self._names = plain.name, (keyed or plain).name
-        self._plain, self._keyed = _function(plain), _function(keyed or plain)
-        self.digest_bits = 8 * self.digests(0, np.zeros(1, np.int64)).shape[1] if wirings else 0
+        self._plain, self._keyed = plain, keyed or plain
+        self._has_key = np.array([wiring.key is not None for wiring in wirings], bool)
+        self._keys = np.array([wiring.key or "" for wiring in wirings], object)
+        self._messages = np.array([wiring.message for wiring in wirings], object)
+        self._size = _hashed(plain, [b""], [texts[0][wirings[0].message]]).shape[1]
+        self.digest_bits = 8 * self._size
 
     def digests(self, bet: int, rows: Array) -> Array:
         """One bet's digest under each of these recipes, as bytes of shape (rows, size)."""
-        texts, plain, keyed = self._texts[bet], self._plain, self._keyed
-        digests = [
-            plain(b"", texts[message]) if key is None else keyed(texts[key], texts[message])
-            for _, key, message in map(self.wirings.__getitem__, rows.tolist())
-        ]
-        return np.frombuffer(b"".join(digests), np.uint8).reshape(len(rows), -1)
+        text = self._texts[bet].__getitem__
+        digests = np.empty((len(rows), self._size), np.uint8)
+        has_key = self._has_key[rows]
+        for digest, places in (self._keyed, has_key), (self._plain, ~has_key):
+            if len(part := rows[places]):
+                keys, messages = ([*map(text, it[part])] for it in (self._keys, self._messages))
+                digests[places] = _hashed(digest, keys, messages)
+        return digests
 
     def keys(self, row: int) -> dict[str, Any]:
         """A recipe as the keys of a scheme."""
         _, key, message = self.wirings[row]
-        digest = {"algorithm": self._names[key is not None]}
+        digest = {"algorithm": (self._plain if key is None else self._keyed).name}
         return {"message": message, "digest": digest if key is None else {**digest, "key": key}}
 
 
-def _function(digest: Registration) -> Any:
+def _hashed(digest: Registration, keys: list[bytes], messages: list[bytes]) -> Array:
     if isinstance(digest.thing, HashlibDigest):
-        return digest.thing.__call__
-    return lambda key, message: digest.plugin.guard(partial(digest.thing, key, message))
+        each = np.arange(len(keys))
+        key = (Coded(keys, each),) if digest.thing.keyed else ()
+        return digest.thing.many(key, (Coded(messages, each),), len(each))
+    digests = [call_plugin(digest, bytes, *pair) for pair in zip(keys, messages, strict=True)]
+    return np.frombuffer(b"".join(digests), np.uint8).reshape(len(digests), -1)

@@ -18,7 +18,7 @@ _ENTRIES = {
     "ranges": ({"n"}, {"first", "per"}),
     "rolls": ({"roll"}, {"like", "when"}),
     "draws": ({"h", "size"}, set()),
-    "curves": ({"value"}, {"ending"}),
+    "curves": ({"value"}, {"draw", "ending"}),
     "commitments": ({"algorithm"}, {"of", "key"}),
 }
 _LIST_KEYS = (*_DIGEST_KEYS, *_ENTRIES, "endings")
@@ -89,6 +89,8 @@ def _listed(key: str, items: Any) -> Iterable[Any]:
 def _check_item(key: str, item: Any, registry: Registry) -> None:
     if key in _ENTRIES:
         _check_entry(key, item)
+        if key == "commitments":
+            registry.find("digests", item["algorithm"])
     elif not isinstance(item, str):
         raise DefinitionError(f"{key}: expected text, got {shown(item)}")
     elif key == "algorithms":

@@ -125,7 +125,7 @@ rolls:
   - roll: $scan % $n
     when: 10**6 % $n == 0
   - roll: bits($narrow, below=$n)
-    when: 2**$narrow // $n in [2, 3, 4, 5, 6, 7]
+    when: 2**$narrow // $n == 2
   - roll: round(bits($narrow) / (2**$narrow - 1) * ($n - 1))
     when: $n <= 2**$narrow
   - roll: floor(bits($narrow) / (2**$narrow - 1) * $n)
@@ -141,7 +141,8 @@ rolls:
     like: float(bits(62)) * 2**($digest_bits - 62) % $n
     when: $n in [15, 37]
 
-# A multiplier is a draw (h, from 0 to size - 1), a curve (value) and an ending.
+# A multiplier is a draw (h, from 0 to size - 1), a curve (value) and an ending. A curve may name
+# the draw or the ending that it usually comes with.
 draws:
   - {h: bits($bits), size: 2**$bits}
   - {h: floor(fraction() * 10**8), size: 10**8}
@@ -152,10 +153,12 @@ draws:
 curves:
   - value: $cut((1 - $edge) / (1 - h / $size), $places)
   - value: $cut($size / (h + 1) * (1 - $edge), $places)
-  # It has no edge at 1.00 but for its instant bust, so that ending is the likeliest.
+    draw: bits(32)
+  # It has no edge at 1.00 but for its instant bust.
   - value: floor((100 * $size - h) / ($size - h)) / 100
     ending: 0 if bits($digest_bits, at=0) % 101 == 0 else value
   - value: $cut((1 - $edge) / (h / $size), $places)
+    draw: bits(32)
   - value: $cut(($size - h * $edge) / ($size - h), $places)
 endings:
   - max(1, value)
@@ -172,7 +175,6 @@ choices:
   scan:
     - bits(21, below=10**6)
     - bits(24, below=10**7)
-    - bits(16, below=10**4)
     - bits(24, below=16 * 10**6)
     - bits(32, below=4 * 10**9)
   bits: [52, 32, 24, 48, 40, 28, 20, 16]

@@ -59,34 +59,35 @@ class Sweep:
         self._families: dict[tuple[Game, int], list[Family]] = {}
         self._seen: set[str] = set()
         self.searched = 0
-        self._too_few_bets = False
+        self._hopeless_tier = len(space.tiers)
 
     def candidates(self, *, briefly: bool) -> Iterator[list[Candidate]]:
         """The best candidates of each panel that has any. `briefly` stops after the first pass."""
         passes = _PASSES[:1] if briefly else _PASSES
         for done, sweep in enumerate(passes if self.games else ()):
-            if sweep.tier and self._too_few_bets:
+            if done and sweep.tier >= self._hopeless_tier:
                 continue
             recipes = self._recipes(sweep.tier)
             # In a space that is large beside what the bets tell, every fit is one of chance.
-            self._too_few_bets |= all(
+            if all(
                 surprise < math.log(self._tries(recipes, game) / CONFIDENT)
                 for game, surprise in self.games.items()
-            )
-            if sweep.tier and self._too_few_bets:
-                continue
+            ):
+                self._hopeless_tier = sweep.tier
+                if done:
+                    continue
             forms = sum(game.size() for game in self.games)
             self.searched = max(self.searched, len(recipes) * forms)
             for panel in recipes.panels:
                 self._progress("searching, in passes", done, len(passes))
-                if panel.wirings and len(rows := self._survivors(panel, sweep)):
+                if len(rows := self._survivors(panel, sweep)):
                     yield list(self._candidates(recipes, panel, rows))
 
     def limits(self) -> Iterator[str]:
         """Why the search may have found nothing."""
         if not self.games:
             yield "only rolls and multipliers are searched for, and these results are neither"
-        elif self._too_few_bets:
+        elif self._hopeless_tier < len(self._space.tiers):
             yield "so few bets cannot single out one scheme among so many; give more of them"
         else:
             yield "check that the seeds are exact, and that all the bets are of one game"
