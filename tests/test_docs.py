@@ -27,13 +27,17 @@ def run(tmp_path):
     return call
 
 
-@pytest.mark.parametrize("block", code_blocks("docs/api.md", "python"))
+@pytest.mark.parametrize(
+    "block", code_blocks("docs/api.md", "python") + code_blocks("docs/house.md", "python")
+)
 def test_python_examples(run, tmp_path, block):
     (tmp_path / "example.py").write_text(block)
     assert "Traceback" not in run(sys.executable, "example.py")
 
 
-@pytest.mark.parametrize("block", code_blocks("docs/verify.md", "sh"))
+@pytest.mark.parametrize(
+    "block", code_blocks("docs/verify.md", "sh") + code_blocks("docs/house.md", "sh")
+)
 def test_verify_examples(run, block):
     assert "VERIFIED" in run("bash", "-e", "-c", block)
 
