@@ -6,7 +6,7 @@ from .chains.results import recompute as recompute
 from .chains.walk import Place as Place
 from .chains.walk import locate as locate
 from .checks.audit import verify as verify
-from .checks.report import Finding as Finding
+from .checks.findings import Finding as Finding
 from .checks.report import Report as Report
 from .checks.report import Verdict as Verdict
 from .cli.options import json_option as json_option
@@ -31,7 +31,9 @@ from .histories.source import Source as Source
 from .house.house import House as House
 from .lint.checker import check_scheme as check_scheme
 from .lint.problems import SchemeCheck as SchemeCheck
+from .progress import Progress as Progress
 from .reports.audit_html import report_html as report_html
+from .reports.audit_wording import headline as headline
 from .reports.charts import Series as Series
 from .reports.charts import bar_chart as bar_chart
 from .reports.charts import line_chart as line_chart
@@ -42,7 +44,9 @@ from .schemes.catalogue import default_catalogue as default_catalogue
 from .schemes.catalogue import get_scheme as get_scheme
 from .schemes.explanation import Explanation as Explanation
 from .schemes.explanation import show_outcome as show_outcome
+from .schemes.facts import GRADES as GRADES
 from .schemes.outcomes import Outcomes as Outcomes
+from .schemes.parameters import Parameter as Parameter
 from .schemes.protocols import BatchDigest as BatchDigest
 from .schemes.protocols import Bet as Bet
 from .schemes.protocols import BetStream as BetStream

@@ -99,7 +99,7 @@ class Pricing:
 
 def _check_size(amounts: Array) -> None:
     if len(amounts) and not 0 <= amounts.min() <= amounts.max() < _LARGEST_MULTIPLIER:
-        raise InputError(f"the bet rule pays under 0 or over {_LARGEST_MULTIPLIER:g} times the stake")
+        raise InputError(f"the bet rule pays under 0 or over {_LARGEST_MULTIPLIER:g} stakes")
 
 
 def _tidy(value: float) -> float:

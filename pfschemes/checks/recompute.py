@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pfschemes.columns import Array, Coded, combine, groups
-from pfschemes.errors import InputError, PluginError
+from pfschemes.errors import InputError, PfschemesError, PluginError
 from pfschemes.histories.history import History, Terms
 from pfschemes.schemes.batch import Batch
 from pfschemes.schemes.claims import Agreement, claim_length, compare_claims
+from pfschemes.schemes.explanation import Explanation
 from pfschemes.schemes.outcomes import Outcomes
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.troubles import Trouble, Troubles
@@ -79,6 +80,19 @@ def params_of(history: History, scheme: Scheme, row: int) -> dict[str, Any]:
     if isinstance(params, str):
         raise InputError(params)
     return params
+
+
+def explain_row(history: History, row: int, nonce: int | None) -> Explanation | None:
+    """The calculation for a row's seeds and terms at a nonce, if it has what that takes."""
+    setup = history.setups[row]
+    scheme = history.schemes.get(setup.scheme)
+    if scheme is None or history.problems[row]:
+        return None
+    try:
+        params = params_of(history, scheme, row)
+        return scheme.explain(setup.server_seed, setup.client_seed or None, nonce, params)
+    except PfschemesError:
+        return None
 
 
 def _params(history: History, scheme: Scheme, rows: Array) -> Coded[dict[str, Any] | str]:

@@ -8,8 +8,10 @@ from functools import cached_property
 from typing import Any, NamedTuple, NoReturn
 
 from pfschemes.checks.findings import FAILED, Finding, FindingGroup
+from pfschemes.checks.recompute import explain_row
 from pfschemes.columns import Array
 from pfschemes.histories.history import History
+from pfschemes.schemes.explanation import Explanation
 from pfschemes.schemes.scheme import Scheme
 
 
@@ -107,6 +109,11 @@ class Report:
     def each_finding(self) -> Iterator[Finding]:
         for group in self.groups:
             yield from group.findings(self.history)
+
+    def explain(self, row: int) -> Explanation | None:
+        """The working of one row of the histories, counted from 0; None if it lacks an input."""
+        nonce = int(self.history.nonces[row])
+        return explain_row(self.history, row, nonce if nonce >= 0 else None)
 
     def as_dict(self) -> dict[str, Any]:
         return {

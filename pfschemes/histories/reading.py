@@ -49,6 +49,8 @@ def read_history(
     for name in ("server_seed", "client_seed", "commitment"):
         if getattr(given, name) == "":
             raise InputError(f"the {name.replace('_', ' ')} is empty")
+    if given.decimal_mark not in (None, ".", ","):
+        raise InputError('the decimal mark must be "." or ","')
     reading = _Reading(given, catalogue or default_catalogue(), needs_scheme, progress)
     for source in map(_as_source, given.seeds):
         reading.add_seeds(source)

@@ -14,6 +14,7 @@ _RULES = (
     rules.assumed_commitment,
     rules.unused_names,
     rules.unused_cursor,
+    rules.outcomes_off_board,
     rules.joined_fields,
     rules.commitment_is_key,
     effects.idle_inputs,

@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Iterator
 from itertools import pairwise
 
-from pfschemes.errors import PfschemesError
+from pfschemes.errors import PfschemesError, SchemeError
 from pfschemes.formula.syntax import Formula
 from pfschemes.lint.problems import Problem
-from pfschemes.lint.vectors import vector_params
+from pfschemes.lint.vectors import vector_nonce, vector_params
 from pfschemes.schemes.batch import Batch, Inputs
 from pfschemes.schemes.definition import Key
 from pfschemes.schemes.facts import Vector
@@ -60,7 +60,8 @@ def _used_names(scheme: Scheme) -> set[object]:
     used: set[object] = {calculation.cursor.start, scheme.nonces.part}
     tests = (*scheme.requires, scheme.accept, scheme.doubt.when if scheme.doubt else None)
     seed_hash = scheme.chain.link if scheme.chain else scheme.committer
-    for user in (calculation.digest, calculation.mapping, seed_hash, scheme.bet, *tests):
+    rules = scheme.bet, scheme.board
+    for user in (calculation.digest, calculation.mapping, seed_hash, *rules, *tests):
         used |= user.names if user else set()
     if isinstance(calculation.mapping, FormulaMapping):
         used |= {name for name, step in calculation.mapping.steps.items() if _reads(step)}
@@ -70,6 +71,18 @@ def _used_names(scheme: Scheme) -> set[object]:
 def _reads(step: Formula) -> bool:
     """A step that reads the stream may be there only to skip those bits."""
     return any(function.reads for function in step.functions.values())
+
+
+def outcomes_off_board(scheme: Scheme) -> Iterator[Problem]:
+    for vector in scheme.vectors[:1] if scheme.board else ():
+        params = vector_params(scheme, vector)
+        try:
+            scheme.explain(vector.server_seed, vector.client_seed, vector_nonce(vector), params)
+        except SchemeError as error:
+            yield from (Problem("error", "invalid", problem) for problem in error.problems)
+        except PfschemesError:
+            # The vector's own check says what it lacks.
+            continue
 
 
 def joined_fields(scheme: Scheme) -> Iterator[Problem]:

@@ -39,9 +39,7 @@ def _on_bias(analysis: Analysis) -> Headline:
             + others * (len(analysis.evenness) > 1)
         )
     elif analysis.distribution:
-        lines.append(
-            "Exact: counting the outcomes shows no modulo or scaling bias."
-        )
+        lines.append("Exact: counting the outcomes shows no modulo or scaling bias.")
     if analysis.tests:
         lines.append(f"Simulated: {len(analysis.tests)} tests pass on {analysis.rounds:,} rounds.")
     if analysis.frequencies_checked:

@@ -7,13 +7,12 @@ from markupsafe import Markup
 
 from pfschemes.checks.findings import FAILED, FindingGroup
 from pfschemes.checks.profit import ProfitCurve, profit_curves
-from pfschemes.checks.recompute import params_of
+from pfschemes.checks.recompute import explain_row
 from pfschemes.checks.report import Report
-from pfschemes.errors import PfschemesError
 from pfschemes.histories.history import History
 from pfschemes.reports import audit_wording
 from pfschemes.reports.charts import Series, line_chart
-from pfschemes.reports.page import render_page
+from pfschemes.reports.page import render_body, render_page
 from pfschemes.schemes.facts import GRADES
 
 # Beyond these, a page would be too long to read or send; the JSON report has every finding.
@@ -23,10 +22,11 @@ MOST_PAIRS = 200
 _TONES = {"verified": "good", FAILED: "bad"}
 
 
-def report_html(report: Report) -> str:
+def report_html(report: Report, *, standalone: bool = True) -> str:
+    """The report as a page or, without `standalone`, as markup for one that has `STYLESHEET`."""
     history = report.history
     pairs = [pair for pair, _ in zip(report.seed_pairs(), range(MOST_PAIRS + 1), strict=False)]
-    return render_page(
+    return (render_page if standalone else render_body)(
         "audit.html",
         report=report,
         wording=audit_wording,
@@ -50,14 +50,12 @@ def _findings(history: History, group: FindingGroup) -> list[tuple[Any, list[tup
 
 def _working(history: History, row: int, nonce: int | None) -> list[tuple[str, str]]:
     """A bet from its seeds to its result, if it has what that takes."""
-    setup = history.setups[row]
-    scheme = history.schemes.get(setup.scheme)
-    if scheme is None or history.problems[row] or (nonce is None and "nonce" in scheme.inputs):
+    explanation = explain_row(history, row, nonce)
+    if explanation is None:
         return []
-    try:
-        params = params_of(history, scheme, row)
-        explanation = scheme.explain(setup.server_seed, setup.client_seed or None, nonce, params)
-    except PfschemesError:
+    setup = history.setups[row]
+    scheme = history.schemes[setup.scheme]
+    if nonce is None and "nonce" in scheme.inputs:
         return []
     rule = scheme.bet if history.payouts.places[row] >= 0 else None
     choices = rule.params if rule else {}

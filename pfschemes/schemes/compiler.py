@@ -11,6 +11,7 @@ from pfschemes.formula import limits
 from pfschemes.formula.functions.outside import adapt
 from pfschemes.formula.syntax import Formula, Function, parse
 from pfschemes.schemes.betting import CONDITION, TARGET, BetRule
+from pfschemes.schemes.boards import Board
 from pfschemes.schemes.calculation import Calculation
 from pfschemes.schemes.definition import Definition, Key
 from pfschemes.schemes.facts import Anchor, Chain, Doubt, NonceRule
@@ -71,13 +72,13 @@ class Compiler:
         compared = [*self.settings, "claim", "outcome"]
         accept = self._formula(("accept",), self.keys.get("accept"), compared)
         doubt = self._doubt(("doubt",), self.keys.get("doubt"), compared)
-        bet, nonces = self._bet(params), self._nonces()
+        bet, nonces, board = self._bet(params), self._nonces(), self._board()
         if self.faults or digest is None or mapping is None:
             return None
         calculation = Calculation(digest, cursor, mapping, self.constants)
         return Scheme(
             *(self.definition, calculation, params, requires, committer, commitment_doubt),
-            *(chain, nonces, accept, doubt, bet),
+            *(chain, nonces, accept, doubt, bet, board),
         )
 
     @contextmanager
@@ -265,6 +266,14 @@ class Compiler:
         first = keys.get("first", [0, 1])
         firsts = tuple(first) if isinstance(first, list) else (first,)
         return NonceRule(firsts, keys.get("counter", self.definition.id), keys.get("part"))
+
+    def _board(self) -> Board | None:
+        keys = self.keys.get("board", {})
+        tiles, per_level = (
+            self._formula(("board", name), keys.get(name), self.settings)
+            for name in ("tiles", "per_level")
+        )
+        return Board(tiles, keys.get("columns"), per_level) if tiles else None
 
     def _bet(self, settings: Mapping[str, Parameter]) -> BetRule | None:
         keys = self.keys.get("bet")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pfschemes.formula.stream import Read
+from pfschemes.schemes.boards import Tile
 from pfschemes.schemes.protocols import Outcome
 
 _MOST_DIGESTS = 4
@@ -35,6 +36,8 @@ class Explanation:
     formula: str
     outcome: Outcome | None
     trouble: str | None = None
+    # The rows of tiles, where the scheme has a board.
+    board: list[list[Tile]] | None = None
 
     def lines(self) -> list[tuple[str, str]]:
         """The calculation as labelled lines, with long runs of digests and reads cut short."""

@@ -17,6 +17,7 @@ from pfschemes.formula.run import Run
 from pfschemes.formula.syntax import Formula
 from pfschemes.schemes.batch import Batch, Inputs
 from pfschemes.schemes.betting import BetRule
+from pfschemes.schemes.boards import Board
 from pfschemes.schemes.calculation import Calculation
 from pfschemes.schemes.chunking import Chunk, in_chunks
 from pfschemes.schemes.definition import Definition
@@ -50,6 +51,7 @@ class Scheme:
     accept: Formula | None
     doubt: Doubt | None
     bet: BetRule | None
+    board: Board | None
 
     def __repr__(self) -> str:
         return f"<Scheme {self.id}>"
@@ -75,6 +77,10 @@ class Scheme:
     @property
     def title(self) -> str:
         return str(self.definition.keys.get("title", self.id))
+
+    @property
+    def description(self) -> str:
+        return str(self.definition.keys.get("description", ""))
 
     @property
     def evidence(self) -> str:
@@ -187,7 +193,11 @@ class Scheme:
         )
         commitment = self.commit(server_seed, batch.params) if committed else None
         with self.faults_located():
-            return self.calculation.explain(batch, self.id, commitment)
+            explanation = self.calculation.explain(batch, self.id, commitment)
+            settings = {**self.constants, **batch.params}
+            if self.board and not explanation.trouble and self.board.names <= settings.keys():
+                return replace(explanation, board=self.board.rows(explanation.outcome, settings))
+        return explanation
 
     def compute(self, batch: Batch) -> Outcomes:
         """The results of any bets, given as columns. A row's failure stays in that row."""

@@ -89,7 +89,7 @@ def lane_bytes(longest: int, block: int) -> int:
 
 
 def work_bytes(lane: int, block: int) -> int:
-    """The room for one thread: its lanes, and the six areas of half a block a lane in `hash_rows`."""
+    """The room for one thread: its lanes, and six areas of half a block a lane in `hash_rows`."""
     return LANES * (lane + 3 * block)
 
 

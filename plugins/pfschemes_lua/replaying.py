@@ -11,6 +11,7 @@ from pfschemes import (
     InputError,
     MissingExtraError,
     PfschemesError,
+    Progress,
     Scheme,
     Source,
     default_catalogue,
@@ -19,7 +20,7 @@ from pfschemes_lua.errors import ScriptError
 from pfschemes_lua.results import FORMAT, VERSION, Run
 from pfschemes_lua.sandbox.limits import BETS_A_RUN
 from pfschemes_lua.settings import MAX_REPLAYED_BETS, Settings
-from pfschemes_lua.simulation import Progress, open_player
+from pfschemes_lua.simulation import open_player
 
 _MOST_BYTES = 8 * 2**20
 _ABSENT = object()

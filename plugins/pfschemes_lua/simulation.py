@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
-from pfschemes import Scheme, Source, get_scheme
+from pfschemes import Progress, Scheme, Source, get_scheme
 from pfschemes_lua.dealer import Dealer
 from pfschemes_lua.errors import RefusedBetError, ScriptError
 from pfschemes_lua.game import Game, as_pair
@@ -21,8 +21,6 @@ from pfschemes_lua.results import Run, Tally
 from pfschemes_lua.sandbox.limits import SCRIPT_BYTES
 from pfschemes_lua.sandbox.process import Sandbox
 from pfschemes_lua.settings import DEFAULT_SCHEME, Seeds, Settings
-
-Progress: TypeAlias = Callable[[str, int, int | None], None]
 
 # Building `lastBet` doubles the cost of a bet, so it is built only for a script that can name it.
 _REACHES_LAST_BET = re.compile(r"lastBet|\b(_G|getfenv|load|loadstring)\b")

@@ -10,6 +10,7 @@ constants:
   deadly: {easy: 1, medium: 3, hard: 5, expert: 10}
 outcome: sorted(shuffle(range(20), deadly[difficulty], start="back"))
 compare: unordered
+board: {tiles: range(20), columns: 10}
 bet:
   params:
     steps: {type: integer, minimum: 1, maximum: 19, description: "How many tiles the player stepped on, a fatal one included."}

@@ -6,6 +6,7 @@ era: {note: Replayed on bets placed between February and August 2026.}
 evidence: live
 outcome: sorted(shuffle(range(1, 41), 10, start="back"))
 compare: unordered
+board: {tiles: "range(1, 41)", columns: 8}
 vectors:
   - server_seed: 94eee14e882d43325f7948ef9569552f4506feeeb70a2ca35023916b4f9f0fe9
     commitment: 111880213ddf0a3a7b93cf725aeec359113c3986a902fffa0e5a33987600b77a

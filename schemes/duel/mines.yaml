@@ -8,6 +8,7 @@ params:
   mines: {type: integer, minimum: 1, maximum: 24, from: length}
 outcome: sorted(shuffle(range(25), mines, start="back"))
 compare: unordered
+board: {tiles: range(25)}
 bet:
   params:
     picks: {type: array, items: integer, minimum: 0, maximum: 24, description: "The tiles opened, a fatal one included."}

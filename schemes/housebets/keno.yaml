@@ -5,6 +5,7 @@ extends: housebets/_generator
 era: {from: 2026-10, note: Earlier bets ran on another engine.}
 evidence: live
 outcome: draw(range(40), 10)
+board: {tiles: range(40), columns: 8}
 doubt:
   reason: these are the right numbers, but in another order or from 1 as on the screen; this scheme has them as drawn, from 0
   when: len(claim) == 10 and 10 in [sum([number + shift in claim for number in outcome]) for shift in [0, 1]]

@@ -10,6 +10,7 @@ constants:
   tiles: {easy: 4, medium: 3, hard: 2, expert: 3, master: 4}
 outcome: "[draw(range(tiles[difficulty]), eggs[difficulty]) for level in range(9)]"
 compare: unordered
+board: {tiles: "range(tiles[difficulty])", per_level: "eggs[difficulty]"}
 vectors:
   - server_seed: f0344667883e7628a041d8e500e6d203
     client_seed: 2a73709723181740d73e64233275c29c

@@ -5,6 +5,7 @@ extends: stake/_generator
 evidence: live
 outcome: sorted(draw(range(1, 41), 10))
 compare: unordered
+board: {tiles: "range(1, 41)", columns: 8}
 doubt:
   reason: it fits if the numbers run from 0, as in the site's API; this scheme takes them from 1, as on the board
   when: len(claim) == 10 and sum([number - 1 in claim for number in outcome]) == 10

@@ -8,6 +8,7 @@ params:
 # Stake calls this Fisher-Yates, but nothing is swapped.
 outcome: sorted(draw(range(25), mines))
 compare: unordered
+board: {tiles: range(25)}
 doubt:
   reason: it fits if the tiles are numbered from 1, as some verifiers show them; this scheme numbers them from 0
   when: len(claim) == mines and sum([tile + 1 in claim for tile in outcome]) == mines

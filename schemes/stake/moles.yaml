@@ -7,6 +7,7 @@ params:
   moles: {type: integer, minimum: 1, maximum: 6}
 outcome: "[draw(range(7), moles) for turn in range(8 if moles == 1 else 9)]"
 compare: unordered
+board: {tiles: range(7), per_level: moles}
 vectors:
   - server_seed: 9ad3b1a17cb0221603ce4e1b84eb54ab
     client_seed: d92549aa62e5091371536bf5ee9dfb21

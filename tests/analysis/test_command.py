@@ -21,7 +21,9 @@ def test_a_bias_still_exits_with_0(cli, scheme_file):
 
 
 def test_chosen_values_are_named(cli):
-    assert "rows=8, risk=low\n  Chosen for you: rows and risk." in cli("analyze", "stake/plinko").out
+    assert (
+        "rows=8, risk=low\n  Chosen for you: rows and risk." in cli("analyze", "stake/plinko").out
+    )
 
 
 @pytest.mark.parametrize("scheme", ["stake/dice", "stake/mines", "bcgame/keno", "gamdom/crash"])

@@ -98,6 +98,7 @@ def test_a_scaffolded_plugin_installs_is_found_and_passes_its_tests(from_wheel, 
     report = json.loads(from_wheel.run("pfschemes verify Lucky_7/tests/bets.csv --json", tmp_path))
     assert (report["verdict"], report["bets"]) == ("verified", 4)
     assert "6 passed" in from_wheel.run("pytest", tmp_path / "Lucky_7")
+    from_wheel.run("pip uninstall -y pfschemes-lucky-7", tmp_path)
 
 
 def test_the_tutorial_runs_as_it_is_written(from_wheel, tmp_path):

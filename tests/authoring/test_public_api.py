@@ -7,12 +7,12 @@ from support import ROOT
 
 PUBLIC = """
 Analysis Batch BatchDigest Bet BetStream Catalogue Coded Commitment Digest Explanation Finding
-HexRows House Identification InputError MessageBuilder MissingExtraError Outcome OutcomeMapping
-Outcomes PfschemesError Pieces Place PluginError Record Records Register Report STYLESHEET
-Scheme SchemeCheck SchemeError Series Source TerminalProgress UndefinedOutcomeError
-UnknownSchemeError Verdict analyze bar_chart chains_of check_scheme default_catalogue echo
-echo_json echo_table games_from get_scheme hookimpl identify json_option line_chart locate
-params_option recompute report_html show_outcome verify
+GRADES HexRows House Identification InputError MessageBuilder MissingExtraError Outcome
+OutcomeMapping Outcomes Parameter PfschemesError Pieces Place PluginError Progress Record
+Records Register Report STYLESHEET Scheme SchemeCheck SchemeError Series Source TerminalProgress
+UndefinedOutcomeError UnknownSchemeError Verdict analyze bar_chart chains_of check_scheme
+default_catalogue echo echo_json echo_table games_from get_scheme headline hookimpl identify
+json_option line_chart locate params_option recompute report_html show_outcome verify
 """
 
 

@@ -30,7 +30,7 @@ def command(name: str, as_json: bool) -> None:
         echo_json(description(scheme, catalogue))
         return
     echo(f"{scheme.title} ({scheme.id})", bold=True)
-    for line in _wrapped(scheme.definition.keys.get("description", ""), 0):
+    for line in _wrapped(scheme.description, 0):
         echo(line)
     for heading, lines in sections(scheme, catalogue):
         _echo_section(heading, lines)
