@@ -13,6 +13,7 @@ from pfschemes.formula.values import Ratio, Value, is_double, magnitude
 _EXACT_IN_DOUBLES = 2**53
 # Reducing costs more than it saves until the terms are this large.
 _WORTH_REDUCING = 2**256
+_INFINITE = "a number is infinite"
 _gcd_by_row = np.frompyfunc(math.gcd, 2, 1)
 
 
@@ -23,12 +24,14 @@ def of(run: Run, value: Value) -> Ratio:
     if not is_double(value):
         return Ratio(value, 1)
     run.spend(2)
-    finite = np.isfinite(value)
-    if not finite.all():
-        run.undefined(~finite, "a number is infinite")
-        value = np.where(finite, value, 0) if isinstance(value, np.ndarray) else 0.0
     if not isinstance(value, np.ndarray):
-        return Ratio(*Decimal(repr(value)).as_integer_ratio())
+        if math.isfinite(value):
+            return Ratio(*Decimal(repr(value)).as_integer_ratio())
+        run.undefined(True, _INFINITE)
+        return Ratio(0, 1)
+    if not (finite := np.isfinite(value)).all():
+        run.undefined(~finite, _INFINITE)
+        value = np.where(finite, value, 0)
     # Decimals of up to 15 digits all have different doubles, so one that fits is the shortest.
     for scale in (10**2, 10**4, 10**8):
         units = np.rint(value * scale)

@@ -11,8 +11,6 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from pfschemes.errors import InputError, UndefinedOutcomeError
 from pfschemes.house.seeds import Secret
 from pfschemes.house.terms import PLACES, Terms
@@ -20,13 +18,14 @@ from pfschemes.schemes.betting import BetRule
 from pfschemes.schemes.outcomes import Outcomes
 from pfschemes.schemes.protocols import Outcome
 from pfschemes.schemes.scheme import Scheme
+from pfschemes.troubles import Troubles
 
 _FIRST_RUN, _LONGEST_RUN, _GROWTH = 32, 512, 4
 # Bounds on memory: the items of outcomes held in all, and the sets of terms held for one run.
 _MOST_ITEMS = 2_000_000
 _ITEMS_A_RUN = 32_768
 _RUN_OVERHEAD = 200
-_MOST_TERMS = 8
+_MOST_TERMS = 16
 
 # A server seed's commitment, and a client seed.
 Pair = tuple[str, str]
@@ -104,7 +103,7 @@ class Dealer:
 
 def _payout(rule: BetRule, run: _Run, row: int, terms: Terms, stake: str) -> str | None:
     # Most rules pay in proportion to the stake, so one settlement serves for any stake.
-    scales = "stake" not in rule.names and rule.payout is None
+    scales = rule.proportional
     key = terms.text, "1" if scales else stake
     if key in run.dues:
         dues = run.dues[key] = run.dues[key] or _settle(rule, run.outcomes, terms.values, key[1])
@@ -114,7 +113,9 @@ def _payout(rule: BetRule, run: _Run, row: int, terms: Terms, stake: str) -> str
         if len(run.dues) >= _MOST_TERMS:
             del run.dues[next(iter(run.dues))]
         run.dues[key] = []
-        [due] = _settle(rule, run.outcomes.take(np.array([row])), terms.values, key[1])
+        # Formulas are several times quicker on a plain value than on a column of one.
+        alone = Outcomes(1, run.results[row], (), Troubles(1))
+        [due] = _settle(rule, alone, terms.values, key[1])
     if isinstance(due, str):
         raise InputError(due)
     return None if due is None else _amount(due, stake if scales else "1")

@@ -100,6 +100,12 @@ class BetRule:
         when = self.doubt.when if self.doubt else None
         return frozenset().union(*(formula.names for formula in (*formulas, when) if formula))
 
+    @cached_property
+    def proportional(self) -> bool:
+        """True if twice the stake is always due exactly twice as much."""
+        formulas = (self.wins, self.multiplier, *self.requires)
+        return not self.payout and not any(it and "stake" in it.names for it in formulas)
+
     @property
     def pays(self) -> bool:
         """False if the rule says only who wins."""
@@ -131,7 +137,7 @@ class BetRule:
                 met = truth(evaluate(requirement, run, names))
             run.undefined(met ^ True, f"the bet rule needs {requirement.text}")
         with formula_at("bet", "wins"):
-            wins = np.broadcast_to(truth(evaluate(self.wins, run, names)), rows)
+            wins = np.full(rows, truth(evaluate(self.wins, run, names)))
         winners = np.flatnonzero(wins & ~run.troubles.mask)
         if not len(winners) or not self.pays:
             return Settlement(wins, run.troubles, winners, Ratio(0, 1), Ratio(0, 1))
