@@ -22,8 +22,9 @@ class Run:
         self.troubles = troubles
         self.exact = exact
         self.source = source
-        # The scheme's own way to choose an integer below n.
-        self.randint: Callable[[Value], Value] | None = None
+        # The scheme's own way to choose an integer below n. It is handed the run, since holding
+        # it would make a cycle, and every batch's digests would wait for the garbage collector.
+        self.randint: Callable[[Run, Value], Value] | None = None
         self.operations = 0
         self.rereads: Array | int = 0
         self._active: Array | None = None
@@ -41,7 +42,8 @@ class Run:
         return mask if self._active is None else mask & self._active
 
     def undefined(self, where: Array | bool, reason: str) -> None:
-        self.troubles.mark(self.active(where), Trouble(UndefinedOutcomeError, reason))
+        if where.any() if isinstance(where, np.ndarray) else where:
+            self.troubles.mark(self.active(where), Trouble(UndefinedOutcomeError, reason))
 
     def branch(self, taken: Array, compute: Callable[[], Value]) -> Value:
         """Evaluate on all rows, but let only the rows that take the branch become undefined."""

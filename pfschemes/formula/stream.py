@@ -43,12 +43,21 @@ class Stream:
         `rows` narrows the read to some rows; `at` is then a column for just those.
         """
         if isinstance(at, int):
-            return _integers(self._bytes(at // 8, (at + width + 7) // 8), at % 8, width)
+            start, end = self._window(at // 8, (at + width + 7) // 8)
+            return _integers(self._bytes(start, end), at - 8 * start, width)
         joined = self._joined_through((int(at.max()) + width + 7) // 8)
         # A byte past the end is only ever shifted out, so any byte may stand in for it.
         places = np.minimum((at >> 3)[:, None] + np.arange((width + 14) // 8), joined.shape[1] - 1)
         which = np.arange(len(at)) if rows is None else rows
         return _integers(joined[which[:, None], places], at & 7, width)
+
+    def _window(self, start: int, end: int) -> tuple[int, int]:
+        """Widen these bytes to a word of their digest where there is one: it needs no copying."""
+        word = 4 if end - start <= 4 else 8
+        digest_start = start - start % self.digest_bytes
+        first = min(start, digest_start + self.digest_bytes - word)
+        fits = digest_start <= first and end <= first + word
+        return (first, first + word) if fits else (start, end)
 
     def _bytes(self, start: int, end: int) -> Array:
         size = self.digest_bytes
@@ -104,12 +113,13 @@ def _integers(data: Array, skip: Array | int, width: int) -> Array:
     rows, size = data.shape
     spare = 8 * size - width - skip
     mask = (1 << width) - 1
-    if size == 4 and width == 32:
-        return data.view(">u4")[:, 0].astype(np.int64)
     if size <= 8 and width < 64:
-        padded = np.zeros((rows, 8), np.uint8)
-        padded[:, 8 - size :] = data
-        words: Array = (padded.view(">i8")[:, 0] >> spare) & mask
+        if size not in (4, 8):
+            data = np.concatenate([np.zeros((rows, 8 - size), np.uint8), data], axis=1)
+        words: Array = data.view(">u4" if size == 4 else ">i8")[:, 0].astype(np.int64)
+        if width < 8 * size:
+            words >>= spare
+            words &= mask
         return words
     whole = np.ascontiguousarray(data).view(f"V{size}")[:, 0].tolist()
     wide: Array = np.fromiter(map(int.from_bytes, whole), object, rows)

@@ -77,7 +77,7 @@ class FormulaMapping:
         run = Run(inputs.rows, inputs.troubles, source=source)
         names, for_randint = dict(inputs.names), dict(inputs.names)
 
-        def randint(n: Value) -> Value:
+        def randint(run: Run, n: Value) -> Value:
             for_randint["n"] = n
             return evaluate(self.randint, run, for_randint)
 

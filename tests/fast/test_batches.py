@@ -1,5 +1,6 @@
 """The core's side of speed: what it offers to a batch digest, chunks, and rolling ahead."""
 
+import gc
 import hashlib
 import hmac
 import json
@@ -203,3 +204,17 @@ def test_roll_prints_each_bet_of_a_range(cli, own_scheme, outcome, first):
         f"nonce {nonce}: {'undefined' if result is None else show_outcome(result)}"
         for nonce, result in bets
     ]
+
+
+@pytest.mark.parametrize("name", ["stake/dice", "stake/video-poker", "bcgame/keno"])
+def test_a_batch_is_freed_without_the_garbage_collector(name):
+    """Otherwise the digests of a long job pile up between collections."""
+    scheme = pfschemes.get_scheme(name)
+    scheme.roll_range("a", "b", range(4))
+    gc.collect()
+    gc.disable()
+    try:
+        scheme.roll_range("a", "b", range(4))
+        assert gc.collect() == 0
+    finally:
+        gc.enable()

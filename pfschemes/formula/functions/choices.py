@@ -19,7 +19,7 @@ def randint(run: Run, n: Value) -> Value:
     if empty is not False:
         run.undefined(empty, "randint() has nothing to choose from")
     run.source.begin_choice()
-    return arithmetic.whole(run.randint(n), "the result of the randint formula")
+    return arithmetic.whole(run.randint(run, n), "the result of the randint formula")
 
 
 def _index(run: Run, size: int) -> Array:
