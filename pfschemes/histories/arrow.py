@@ -1,6 +1,6 @@
 """Reads large, regular stretches of CSV straight into columns, with no Python object for a cell."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,7 @@ from pfschemes.histories.blocks import MAX_SHORT_CELL, Block
 from pfschemes.schemes.claims import Claim
 
 # These are parsed as bytes; every other column is coded as it is read.
-_ALL_DIFFERENT = ("bet_id", "time", "nonce", "stake", "payout")
+ALL_DIFFERENT = ("bet_id", "time", "nonce", "stake", "payout")
 
 
 @dataclass(frozen=True)
@@ -61,26 +61,32 @@ def regular_block(
     data = text.encode()
     if b'"' in data and data.count(b'"') % 2:
         return None
-    names = [str(place) for place in range(len(headers))]
-    plain = {str(places[name]) for name in _ALL_DIFFERENT if name in places}
-    types = {
-        it: pa.string() if it in plain else pa.dictionary(pa.int32(), pa.string()) for it in names
-    }
+    plain = {places[name] for name in ALL_DIFFERENT if name in places}
+    columns = read_table(data, len(headers), plain, delimiter=separator, newlines_in_values=True)
+    if columns is None:
+        return None
+    rows = len(columns[0].array)
+    if b'"' in data and rows != data.count(b"\n") + (data[-1:] != b"\n"):
+        return None
+    return Block(headers, places, columns.__getitem__, np.arange(rows) + before + 1, **more)
+
+
+def read_table(
+    data: bytes, width: int, plain: Container[int], **dialect: Any
+) -> list[ArrowCells] | None:
+    """The columns as text, coded unless they are `plain`; None if a row has another width."""
+    coded = pa.dictionary(pa.int32(), pa.string())
+    types = {str(place): pa.string() if place in plain else coded for place in range(width)}
     try:
         table = csv.read_csv(
             pa.py_buffer(data),
-            csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
-            csv.ParseOptions(
-                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
-            ),
+            csv.ReadOptions(column_names=list(types), use_threads=False, block_size=len(data) + 1),
+            csv.ParseOptions(ignore_empty_lines=False, **dialect),
             csv.ConvertOptions(column_types=types, check_utf8=False),
         )
     except pa.ArrowInvalid:
         return None
-    if b'"' in data and len(table) != data.count(b"\n") + (data[-1:] != b"\n"):
-        return None
-    columns = [
+    return [
         ArrowCells(it.chunk(0) if it.num_chunks == 1 else it.combine_chunks())
         for it in table.columns
     ]
-    return Block(headers, places, columns.__getitem__, np.arange(len(table)) + before + 1, **more)

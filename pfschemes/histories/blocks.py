@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
 from operator import itemgetter
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -57,6 +57,21 @@ class ListCells:
 
 
 @dataclass(frozen=True)
+class CodedCells:
+    column: Coded[Claim]
+
+    def coded(self) -> Coded[Claim]:
+        return self.column
+
+    def padded(self) -> Array:
+        padded: Array = ListCells(self.column.values).padded()[self.column.codes]
+        return padded
+
+    def text(self, row: int) -> str:
+        return str(self.column[row])
+
+
+@dataclass(frozen=True)
 class Block:
     headers: Sequence[str]
     # The place among the headers of each field, and of ":name" for each possible parameter.
@@ -78,6 +93,11 @@ class Block:
 
     def cells(self, name: str) -> Cells | None:
         return self.column(self.places[name]) if name in self.places else None
+
+
+class Content(NamedTuple):
+    blocks: Iterator[Block]
+    seeds: Iterable[str] = ()
 
 
 def header_score(cells: Sequence[str], chosen: Mapping[str, str]) -> int:
@@ -150,10 +170,7 @@ def _record_block(records: list[Record], chosen: Mapping[str, str], doubt: str |
         else:
             by_row = Coded(by_layout, layouts.codes).tolist()
             values = [row.get(key, "") for row, key in zip(rows, by_row, strict=True)]
-        if set(map(type, values)) != {str}:
-            as_text = as_claim if names[place] == "outcome" else _text
-            values = ["" if value is None else as_text(value) for value in values]
-        return ListCells(values)
+        return ListCells(as_cells(values, names[place] == "outcome"))
 
     return Block(
         [str(next(key for key in keys[name] if key is not None)) for name in names],
@@ -165,6 +182,14 @@ def _record_block(records: list[Record], chosen: Mapping[str, str], doubt: str |
         mark=".",
         from_records=True,
     )
+
+
+def as_cells(values: list[Any], are_outcomes: bool) -> list[Any]:
+    """Records' values as the text that a table would hold. Outcomes may stay lists."""
+    if set(map(type, values)) == {str}:
+        return values
+    as_text = as_claim if are_outcomes else _text
+    return ["" if value is None else as_text(value) for value in values]
 
 
 def _text(value: Any) -> str:

@@ -2,7 +2,6 @@
 
 import csv
 import io
-from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
@@ -12,11 +11,7 @@ from pfschemes.errors import InputError
 from pfschemes.histories.blocks import HEADER_WITHIN, Block, header_score, table_block
 from pfschemes.histories.fields import match_columns
 from pfschemes.histories.source import Source
-
-MAX_LINE = 2**20
-_CHUNK = 2**23
-# Arrow reads several times faster than the csv module, but must first repay its import.
-_WORTH_ARROW = 2**22
+from pfschemes.histories.stretches import read_ahead, stretches, worth_arrow
 
 
 @dataclass(frozen=True)
@@ -46,19 +41,7 @@ def find_layout(source: Source, chosen: Mapping[str, str]) -> Layout | None:
 
 
 def delimited_blocks(source: Source, layout: Layout, chosen: Mapping[str, str]) -> Iterator[Block]:
-    blocks = _blocks(source, layout, chosen)
-    return _read_ahead(blocks) if source.size > _CHUNK else blocks
-
-
-def _read_ahead(blocks: Iterator[Block]) -> Iterator[Block]:
-    """Parse the next block on another core while the caller works on this one."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    with ThreadPoolExecutor(1) as reader:
-        coming = deque(reader.submit(next, blocks, None) for _ in range(2))
-        while (block := coming.popleft().result()) is not None:
-            coming.append(reader.submit(next, blocks, None))
-            yield block
+    return read_ahead(_blocks(source, layout, chosen), source)
 
 
 def _blocks(source: Source, layout: Layout, chosen: Mapping[str, str]) -> Iterator[Block]:
@@ -67,16 +50,11 @@ def _blocks(source: Source, layout: Layout, chosen: Mapping[str, str]) -> Iterat
     with source.open_text() as file:
         for _ in range(layout.line):
             file.readline()
-        line, read = layout.line, 0
-        while text := _read_lines(file, source):
-            read += len(text)
-            more = {
-                "mark": mark,
-                "unfinished": text[-1] not in "\r\n",
-                "share_read": read / source.size,
-            }
+        line = layout.line
+        for text, share_read in stretches(file, source):
+            more = {"mark": mark, "unfinished": text[-1] not in "\r\n", "share_read": share_read}
             block = None
-            if source.size > _WORTH_ARROW and not layout.spaced:
+            if worth_arrow(source) and not layout.spaced:
                 from pfschemes.histories.arrow import regular_block
 
                 block = regular_block(text, layout.headers, layout.separator, places, line, **more)
@@ -88,19 +66,6 @@ def _blocks(source: Source, layout: Layout, chosen: Mapping[str, str]) -> Iterat
             line += length
             if len(block):
                 yield block
-
-
-def line_too_long(source: Source) -> InputError:
-    return InputError(f"{source.name}: a line is longer than the limit of {MAX_LINE:,} characters")
-
-
-def _read_lines(file: IO[str], source: Source) -> str:
-    """The next few megabytes, up to the end of a line."""
-    text = file.read(_CHUNK)
-    rest = file.readline(MAX_LINE)
-    if len(rest) == MAX_LINE:
-        raise line_too_long(source)
-    return text + rest
 
 
 def _rows(

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
-from typing import NamedTuple
 
 from pfschemes.errors import InputError
 from pfschemes.extension.registry import Plugin, Registry
-from pfschemes.histories.blocks import Block, record_blocks
+from pfschemes.histories.blocks import Content, record_blocks
 from pfschemes.histories.delimited import delimited_blocks, find_layout
-from pfschemes.histories.jsonfile import json_records
+from pfschemes.histories.jsonfile import json_content
 from pfschemes.histories.source import Record, Records, Source
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -18,11 +17,6 @@ _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*["{\[\]\d])')
 
 class NotAHistoryError(InputError):
     """A file holds no table of bets. It may yet be a list of seeds."""
-
-
-class Content(NamedTuple):
-    blocks: Iterator[Block]
-    seeds: Iterable[str] = ()
 
 
 def read_content(source: Source, registry: Registry, chosen: Mapping[str, str]) -> Content:
@@ -41,8 +35,7 @@ def general_content(source: Source, chosen: Mapping[str, str]) -> Content:
 
         return Content(workbook_blocks(source, chosen))
     if is_json(source):
-        records = json_records(source)
-        return Content(record_blocks(records.bets, chosen), records.seeds)
+        return json_content(source, chosen)
     layout = find_layout(source, chosen)
     if layout is None:
         raise NotAHistoryError(f"{source.name}: {_why_not(source)}")

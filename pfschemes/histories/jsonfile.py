@@ -1,37 +1,44 @@
 """JSON and JSON Lines."""
 
-from collections.abc import Iterator
-from functools import partial
+import io
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pfschemes.errors import InputError
-from pfschemes.histories.delimited import MAX_LINE, line_too_long
-from pfschemes.histories.source import JSON_DECODER, Record, Records, Source
+from pfschemes.histories.blocks import Block, Content, record_blocks
+from pfschemes.histories.source import JSON_DECODER, Record, Source
+from pfschemes.histories.stretches import (
+    MAX_LINE,
+    line_too_long,
+    read_ahead,
+    stretches,
+    worth_arrow,
+)
 
 _BET_LISTS = ("bets", "rounds", "records", "history", "games", "results", "items", "data")
 _BROKEN_LINE = InputError("the line is not valid JSON; is it cut short?")
 
 
-def json_records(source: Source) -> Records:
+def json_content(source: Source, chosen: Mapping[str, str]) -> Content:
     """A list of bets, an object that holds such a list, or one bet a line."""
     if source.head.lstrip().startswith("["):
-        return Records(listed_records(source))
+        return Content(_list_blocks(source, None, chosen))
     first_lines = source.head.strip().split("\n", 3)[:3]
     if len(first_lines) > 1 and any(line.startswith("{") for line in first_lines[1:]):
-        return Records(_line_records(source))
+        return Content(read_ahead(_line_blocks(source, chosen), source))
     document = source.json()
     if not isinstance(document, dict):
         if len(first_lines) > 1:
             raise InputError(f"{source.name}: the JSON is damaged or cut short")
-        return Records(_line_records(source))
+        return Content(_line_blocks(source, chosen))
     for key in _BET_LISTS:
         if isinstance(document.get(key), list):
-            return Records(listed_records(source, key), seeds_within(document.get("seeds")))
-    return Records([Record(document, 1)])
+            return Content(_list_blocks(source, key, chosen), seeds_within(document.get("seeds")))
+    return Content(record_blocks([Record(document, 1)], chosen))
 
 
-def listed_records(source: Source, key: str | None = None) -> Iterator[Record]:
-    return (_record(value, line) for line, value in source.json_items(key))
+def _list_blocks(source: Source, key: str | None, chosen: Mapping[str, str]) -> Iterator[Block]:
+    return record_blocks((_record(value, line) for line, value in source.json_items(key)), chosen)
 
 
 def seeds_within(value: Any) -> list[str]:
@@ -46,17 +53,32 @@ def seeds_within(value: Any) -> list[str]:
     return found
 
 
-def _line_records(source: Source) -> Iterator[Record]:
+def _line_blocks(source: Source, chosen: Mapping[str, str]) -> Iterator[Block]:
     with source.open_text() as file:
-        for number, whole in enumerate(iter(partial(file.readline, MAX_LINE), ""), 1):
-            if len(whole) == MAX_LINE:
+        before = 0
+        for text, share_read in stretches(file, source):
+            if worth_arrow(source):
+                from pfschemes.histories.arrow_json import regular_block
+
+                if block := regular_block(text, chosen, before, share_read=share_read):
+                    before += len(block)
+                    yield block
+                    continue
+            lines = io.StringIO(text, newline="").readlines()
+            if max(map(len, lines)) >= MAX_LINE:
                 raise line_too_long(source)
-            if line := whole.strip(" \t\r\n,"):
-                try:
-                    value, end = JSON_DECODER.raw_decode(line)
-                except (ValueError, RecursionError):
-                    end = 0
-                yield _record(value if end == len(line) else _BROKEN_LINE, number)
+            yield from record_blocks(_line_records(lines, before), chosen)
+            before += len(lines)
+
+
+def _line_records(lines: list[str], before: int) -> Iterator[Record]:
+    for number, whole in enumerate(lines, before + 1):
+        if line := whole.strip(" \t\r\n,"):
+            try:
+                value, end = JSON_DECODER.raw_decode(line)
+            except (ValueError, RecursionError):
+                end = 0
+            yield _record(value if end == len(line) else _BROKEN_LINE, number)
 
 
 def _record(value: Any, line: int) -> Record:

@@ -1,0 +1,47 @@
+"""Reads a file of lines a few megabytes at a time, so that its size does not set the memory."""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import IO
+
+from pfschemes.errors import InputError
+from pfschemes.histories.blocks import Block
+from pfschemes.histories.source import Source
+
+MAX_LINE = 2**20
+_STRETCH = 2**23
+# Arrow reads several times faster than Python's own parsers, but must first repay its import.
+_WORTH_ARROW = 2**22
+
+
+def worth_arrow(source: Source) -> bool:
+    return source.size > _WORTH_ARROW
+
+
+def stretches(file: IO[str], source: Source) -> Iterator[tuple[str, float]]:
+    """Runs of whole lines, each with about how much of the file has then been read."""
+    read = 0
+    while text := file.read(_STRETCH):
+        rest = file.readline(MAX_LINE)
+        if len(rest) == MAX_LINE:
+            raise line_too_long(source)
+        read += len(text) + len(rest)
+        yield text + rest, read / source.size
+
+
+def line_too_long(source: Source) -> InputError:
+    return InputError(f"{source.name}: a line is longer than the limit of {MAX_LINE:,} characters")
+
+
+def read_ahead(blocks: Iterator[Block], source: Source) -> Iterator[Block]:
+    """Parse a large file's next block on another core while the caller works on this one."""
+    if source.size <= _STRETCH:
+        yield from blocks
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as reader:
+        coming = deque(reader.submit(next, blocks, None) for _ in range(2))
+        while (block := coming.popleft().result()) is not None:
+            coming.append(reader.submit(next, blocks, None))
+            yield block
