@@ -5,7 +5,8 @@ from typing import NamedTuple
 from pfschemes.chains.rounds import check_rounds
 from pfschemes.checks.findings import FindingGroup, counted, each_row
 from pfschemes.columns import Array
-from pfschemes.histories.history import History
+from pfschemes.histories.decimals import UNREADABLE
+from pfschemes.histories.history import History, Setup
 from pfschemes.progress import Progress
 from pfschemes.schemes.catalogue import Catalogue
 from pfschemes.schemes.scheme import Scheme
@@ -61,6 +62,15 @@ def check_chain(
                     kind, scheme.id, f"{counted(len(found), 'round')}: {message}", found
                 )
             )
+    if len(salted := _with_other_salt(history, scheme, rows)):
+        message = f"{counted(len(salted), 'round')}: the salt given is not that of {scheme.id}"
+        groups.append(FindingGroup.single("inconclusive", scheme.id, message, salted))
+    notes = list(check.notes)
+    if unread := int((history.games[rows] == UNREADABLE).sum()):
+        notes.append(
+            f"{scheme.id}: the game of {counted(unread, 'round')} is not a plain number, so it "
+            "was not compared with the round's place on the chain."
+        )
     doubts = {
         f"its place on the chain is in the era of {era}": rows[it]
         for era, it in check.other_era.items()
@@ -76,4 +86,17 @@ def check_chain(
             **doubts,
         }
     doubts["the game's hash is cut short or is not hex"] = rows[check.malformed]
-    return ChainResult(int(check.anchored.sum()), check.links, groups, doubts, check.notes)
+    return ChainResult(int(check.anchored.sum()), check.links, groups, doubts, notes)
+
+
+def _with_other_salt(history: History, scheme: Scheme, rows: Array) -> Array:
+    """Where the salt is a constant of the scheme, no result would show that a row has another."""
+    if "client_seed" in scheme.inputs or "salt" not in scheme.constants:
+        return rows[:0]
+    allowed = "", str(scheme.constants["salt"]).lower().removeprefix("0x")
+
+    def differs(setup: Setup) -> bool:
+        return setup.client_seed.strip().lower().removeprefix("0x") not in allowed
+
+    found: Array = rows[history.setups.take(rows).compact().array(differs, bool)]
+    return found

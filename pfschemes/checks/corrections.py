@@ -16,6 +16,18 @@ from pfschemes.schemes.catalogue import Catalogue
 from pfschemes.schemes.compiler import compile_scheme
 from pfschemes.schemes.scheme import Scheme
 
+
+def _unquoted(seed: str) -> str:
+    return re.sub(r'^="(.*)"$', r"\1", seed).removeprefix("'")
+
+
+def _recoded(seed: str) -> str:
+    try:
+        return seed.encode("cp1252").decode()
+    except UnicodeError:
+        return seed
+
+
 SEED_EDITS: Mapping[str, tuple[Callable[[str], str], str]] = {
     "strip": (str.strip, "without the white space around it"),
     "lower": (str.lower, "in lower case"),
@@ -23,6 +35,10 @@ SEED_EDITS: Mapping[str, tuple[Callable[[str], str], str]] = {
     "space-before": (" {}".format, "with a space before it"),
     "space-after": ("{} ".format, "with a space after it"),
     "newline-after": ("{}\n".format, "with a line break after it"),
+    "unquote": (_unquoted, "without the quotes that a spreadsheet put around it"),
+    "utf8": (_recoded, "read as UTF-8, where a program took it for Windows text"),
+    "0-before": ("0{}".format, "with a 0 before it, which a spreadsheet may have dropped"),
+    "00-before": ("00{}".format, "with 00 before it, which a spreadsheet may have dropped"),
 }
 _FORMS = {"hex": "as hex-decoded bytes, not as text", "text": "as text, not as hex-decoded bytes"}
 _LINES = re.compile(r"(.+):(\d+)-(\d+)")
@@ -186,6 +202,8 @@ def correct(history: History, text: str, catalogue: Catalogue) -> History:
     if not rows.any():
         raise InputError(f"--correct {shown(text)} selects no bet")
     note = f"{int(rows.sum()):,} bets were not checked as recorded, but with {fix.meaning}."
+    if fix.what == "outcome":
+        note += " Their targets, which may be on either scale, are taken as missing."
     return replace(fix.apply(history, rows, catalogue), notes=[*history.notes, note])
 
 

@@ -10,7 +10,7 @@ from pfschemes.checks.commands import Call
 from pfschemes.checks.corrections import Fix
 from pfschemes.checks.diagnosis import SEED_FIXES, Diagnosis, Diagnostician
 from pfschemes.checks.findings import FindingGroup, counted, each_row
-from pfschemes.checks.recompute import outcomes_of
+from pfschemes.checks.recompute import outcomes_of, recompute
 from pfschemes.checks.seeds import commitments_of
 from pfschemes.columns import Array, Coded, groups
 from pfschemes.histories.history import History
@@ -21,6 +21,11 @@ from pfschemes.schemes.explanation import show_outcome
 from pfschemes.schemes.scheme import Scheme
 
 _DOCUMENTED = "the scheme is known from a description alone"
+_WHEN_NOTHING_MATCHES = (
+    " When nothing matches, first make sure of the scheme, of the column of results, and that the "
+    "server seed is the revealed one, whole, and not its hash."
+)
+_FEWEST_ROUNDED = 3
 _RESTS_ON = {"operator": "the published calculator or example", "peer": "a third party's test"}
 _COMMITMENT_FIXES = [*SEED_FIXES, Fix("commitment", "hex"), Fix("commitment", "text")]
 
@@ -64,12 +69,28 @@ class Mismatches:
         reasons = Coded.of(setup.doubt or fallback for setup in setups.values)
         texts, codes = list(reasons.values), reasons.codes[setups.codes]
         marked = {reason: np.isin(rows, found) for reason, found in doubts.items()}
+        differs = np.isin(agreement, [Agreement.DIFFERS, Agreement.DOUBTFUL])
+        if self._rounded_by_file(scheme, rows, differs):
+            marked["each is right to the places shown, so the file may have rounded them"] = differs
         if scheme.doubt:
             marked[scheme.doubt.reason.rstrip(".")] = agreement == Agreement.DOUBTFUL
         for reason, mask in marked.items():
             codes[mask] = len(texts)
             texts.append(reason)
         return Coded(texts, codes)
+
+    def _rounded_by_file(self, scheme: Scheme, rows: Array, differs: Array) -> bool:
+        """A spreadsheet saves the places that it shows, which may be fewer than the site gave."""
+        claims = self.history.claim_numbers[self.history.claims.codes[rows]]
+        places = next((it for it in range(4) if (claims.round(it) == claims).all()), None)
+        if places is None or differs.sum() < _FEWEST_ROUNDED:
+            return False
+        for done in recompute(self.history, scheme, rows[differs]):
+            true = done.outcomes.value
+            said = self.history.claim_numbers[self.history.claims.codes[done.rows]]
+            if not isinstance(true, np.ndarray) or (abs(true - said) * 10**places > 0.999).any():
+                return False
+        return True
 
     def _outcome_group(
         self, scheme: Scheme, rows: Array, doubt: str, diagnosis: Diagnosis | None, bets: int
@@ -85,7 +106,7 @@ class Mismatches:
         if not diagnosis and not doubt and scheme.evidence in _RESTS_ON:
             summary += f" The scheme rests on {_RESTS_ON[scheme.evidence]}, not on real bets."
         if not diagnosis and len(rows) == bets:
-            summary += " When nothing matches, first make sure of the scheme and the seeds."
+            summary += _WHEN_NOTHING_MATCHES
 
         def describe(part: slice) -> Iterator[dict[str, Any]]:
             for row, outcome in zip(

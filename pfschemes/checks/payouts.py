@@ -23,6 +23,7 @@ from pfschemes.schemes.scheme import Scheme
 _TOLERANCE = Fraction(1, 10**6)
 _FEWEST_PLACES = 2
 _WINS_THAT_CONFIRM = 2
+_PROFIT, _MULTIPLIER = "profit", "multiplier"
 EXACT = Context(prec=300)
 
 
@@ -34,9 +35,16 @@ class Short(NamedTuple):
     # True if it rests on a default edge, and if the rule's `doubt` covers it.
     assumed: bool
     doubted: bool
-    is_profit: bool
+    # What else the amount would be right for, if anything.
+    fits: str
     # True if, under a higher edge than the assumed one, the bet would have lost.
     narrow_win: bool
+
+
+def _other_meaning(paid: Fraction, due: Fraction, stake: Fraction, unit: Fraction) -> str:
+    if abs(due - stake - paid) <= max(unit, due / 10**4):
+        return _PROFIT
+    return _MULTIPLIER if stake and abs(due / stake - paid) <= Fraction(1, 100) else ""
 
 
 def _narrow_wins(rule: BetRule, bets: Placed) -> Array:
@@ -143,18 +151,18 @@ class Payouts:
             )
             lack, unit = due - Fraction(paid), Fraction(1, 10**decimals)
             if not rule.pays or (lack > due * _TOLERANCE and lack >= unit):
-                is_profit = abs(lack - Fraction(history.stakes.exact(row))) <= max(
-                    unit, due / 10**4
+                fits = _other_meaning(
+                    Fraction(paid), due, Fraction(history.stakes.exact(row)), unit
                 )
                 cut = EXACT.scaleb(due // unit, -decimals)
-                self.short[row] = Short(cut, paid, assumed, in_doubt, is_profit, is_narrow)
+                self.short[row] = Short(cut, paid, assumed, in_doubt, fits, is_narrow)
 
     def findings(self) -> Iterator[tuple[FindingGroup, dict[str, Decimal]]]:
         """Each group of short payouts, with its shortfall by currency if it is a failure."""
-        profits = not self._wins_paid_in_full and all(it.is_profit for it in self.short.values())
+        misread = self._misread()
         by_doubt: dict[str, list[int]] = {}
         for row, short in sorted(self.short.items()):
-            by_doubt.setdefault(self._doubt(row, short, profits), []).append(row)
+            by_doubt.setdefault(self._doubt(row, short, misread), []).append(row)
         for doubt, members in by_doubt.items():
             rows, totals = np.array(members), self._totals(members)
             amounts = ", ".join(
@@ -175,7 +183,18 @@ class Payouts:
             )
             yield group, {} if doubt else totals
 
-    def _doubt(self, row: int, short: Short, profits: bool) -> str:
+    def _misread(self) -> str:
+        """Why the amounts, taken together, look like something other than payouts."""
+        meanings = {short.fits for short in self.short.values()}
+        if meanings == {_PROFIT} and not self._wins_paid_in_full:
+            return "each is short by just its stake, so the column may hold profit, not payout"
+        if meanings == {_MULTIPLIER} and not self._wins_paid_in_full and len(self.short) > 2:
+            return "each is the bet's multiplier, so the column may hold that, not the amount paid"
+        if self.overpaid > max(self._wins_paid_in_full, 1):
+            return "more bets were overpaid than paid what was due, so a column may be misread"
+        return ""
+
+    def _doubt(self, row: int, short: Short, misread: str) -> str:
         """Why this short payout may not be the site's fault; empty if there is no reason."""
         rule = self.scheme.bet
         assert rule is not None
@@ -184,8 +203,8 @@ class Payouts:
             return "the file stops in that very cell, so it may be cut short"
         if not short.paid and not short.narrow_win:
             return ""
-        if profits:
-            return "each is short by just its stake, so the column may hold profit, not payout"
+        if misread:
+            return misread
         if doubt := self.history.setups[row].doubt:
             return doubt
         if self.scheme.evidence == "documented":

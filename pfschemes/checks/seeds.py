@@ -19,12 +19,18 @@ from pfschemes.troubles import Trouble
 
 # What sites and people put where a seed is still secret, or show of one that they cut short.
 _NO_SEED = re.compile(
-    r"\W*(n/?a|null|none|hidden|active|pending|unknown|(not |un)revealed)?\W*"
+    r"\W*(n/?a|nan|null|none|undefined|hidden|active|pending|unknown|unrevealed)?\W*"
+    r"|(?=\D* )\D*(reveal|rotat|hidden|active|in use|availab|disclos)\D*"
     r"|\*.*|.*(\.\.\.|\u2026).*",
     re.IGNORECASE,
 )
 _NO_HASH = re.compile(r"\W*(n/?a|null|none)?\W*")
 _HEX = re.compile(r"[0-9a-f]+")
+
+_SWAPPED = (
+    "the commitment hashes to the server seed, so the two have changed places; change them back, "
+    "or name their columns with --column"
+)
 
 MATCHED, MISMATCHED, HIDDEN, UNCOMMITTED = "matched", "mismatched", "hidden", "uncommitted"
 
@@ -77,6 +83,13 @@ def join_seeds(history: History, rows: Array, given: Given) -> Seeds:
             setups[code], states[code] = setup, state
     result = Seeds(replace(history, setups=Coded(setups, history.setups.codes)))
     _report(result, states, first, rows)
+    wanted = _tidy((given.commitment or "").strip().lower())
+    if wanted and states and all(wanted != it.commitment for it in setups):
+        message = (
+            "The commitment that was given is that of none of these bets. If you saved it before "
+            "making them, the history shows another seed than the one you were promised."
+        )
+        result.groups.append(FindingGroup.single("inconclusive", None, message, rows, bets=0))
     return result
 
 
@@ -114,9 +127,15 @@ class _Joiner:
             return [(it, MATCHED if it.server_seed else HIDDEN) for it in filled]
         self._hash([self.given_seed, *(setup.server_seed for setup in setups)])
         setups = self._with_given(setups)
-        if any(it.commitment and self.hashes[it.server_seed] != it.commitment for it in setups):
+        odd = [
+            it for it in setups if it.commitment and self.hashes[it.server_seed] != it.commitment
+        ]
+        if odd:
             # White space around a listed seed is no part of it if the hash says so.
             self._hash([*pool, *(seed.strip() for seed in self.history.revealed)])
+        promises = list({it.commitment for it in odd if it.server_seed})
+        hashes = commitments_of(self.history, self.scheme, promises, self.row)
+        self.hash_of_commitment = dict(zip(promises, hashes, strict=True))
         self.seed_of = {commitment: seed for seed, commitment in self.hashes.items() if commitment}
         self.promised = {setup.commitment for setup in setups}
         return list(map(self._joined, setups))
@@ -161,6 +180,8 @@ class _Joiner:
             return setup._replace(server_seed=self.seed_of[commitment]), MATCHED
         if _NO_SEED.fullmatch(seed) or _tidy(seed.strip().lower()) in self.promised - {""}:
             return setup._replace(server_seed=""), HIDDEN
+        if self.hash_of_commitment.get(commitment) == seed.strip().lower():
+            return setup._replace(server_seed=""), _SWAPPED
         if not commitment:
             # Another row may state the commitment of the same seed.
             if isinstance(computed, str) and computed in self.promised:

@@ -1,7 +1,8 @@
 """Puts bets in order by seed pair and nonce, and finds those that share a place."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -117,10 +118,14 @@ def find_repeats(history: History, slots: Slots, readable: Array) -> Repeats:
     rows = slots.order[places]
     ids, part = _ids(history, rows), _parts(history, rows)
     numbers = history.claim_numbers[history.claims.codes[rows]]
+    # One export may leave these out, but two of the same bet cannot disagree on them.
+    facts = [
+        _codes(history.setups.take(rows), attrgetter("scheme")),
+        *(history.stakes.values[rows], history.payouts.values[rows], history.targets[rows]),
+    ]
     content = [
-        history.stakes.values[rows],
-        history.payouts.values[rows],
-        history.targets[rows],
+        *facts,
+        _codes(history.terms.take(rows), lambda it: repr(it).lower().replace(" ", "")),
         np.where(np.isnan(numbers), -1.5 - history.claims.codes[rows], numbers),
     ]
     order = np.lexsort((*content, part, ids, slot))
@@ -140,7 +145,8 @@ def find_repeats(history: History, slots: Slots, readable: Array) -> Repeats:
     times, files = history.times[rows], history.files.codes[rows]
     one_bet = (times == np.roll(times, 1)) & ~_as_before(files)
     reused = clash & named & ~same_id & ~one_bet
-    repeated = clash & same_part & ~reused & ~(named & same_id)
+    disagree = np.logical_or.reduce([_contradicts_before(column[order]) for column in facts])
+    repeated = clash & same_part & ~reused & (disagree | ~(named & same_id))
     earlier = np.roll(rows, 1)
     found = [*_findings(history, rows[reused], earlier[reused], True)]
     return Repeats(
@@ -155,6 +161,19 @@ def _as_before(values: Array) -> Array:
     return same
 
 
+def _contradicts_before(values: Array) -> Array:
+    stated = ~np.isnan(values)
+    contradicts: Array = stated & np.roll(stated, 1) & ~_as_before(values)
+    return contradicts
+
+
+def _codes(column: Coded[Any], key: Callable[[Any], Any]) -> Array:
+    """A number for each row, the same where `key` of its value is."""
+    column = column.compact()
+    codes: Array = Coded.of(map(key, column.values)).codes[column.codes]
+    return codes
+
+
 def _ids(history: History, rows: Array) -> Array:
     """Ids in a form that can be compared. One that a spreadsheet has rounded counts as none."""
     ids: Array = np.strings.strip(history.ids.take(rows))
@@ -167,10 +186,7 @@ def _ids(history: History, rows: Array) -> Array:
 def _parts(history: History, rows: Array) -> Array:
     """What tells apart the records of one bet, such as the spins of a slot."""
     names = {scheme.nonces.part for scheme in history.schemes.values()}
-    terms = history.terms.take(rows).compact()
-    return Coded.of(tuple(pair for pair in it if pair[0] in names) for it in terms.values).codes[
-        terms.codes
-    ]
+    return _codes(history.terms.take(rows), lambda it: tuple(p for p in it if p[0] in names))
 
 
 def _findings(history: History, rows: Array, others: Array, named: bool) -> Iterator[FindingGroup]:

@@ -65,7 +65,10 @@ def unreadable_claims(history: History, scheme: Scheme, rows: Array) -> FindingG
             and claim[-4:-3] == ","
         ):
             return f"the comma in {shown(text)} may mark decimals or thousands; give --decimal-mark"
-        return f"the outcome {shown(text)} is cut short, or not in the form that {scheme.id} gives"
+        return (
+            f"the outcome {shown(text)} is cut short, or not in the form that {scheme.id} gives; "
+            "if the result is in another column, name it with --column outcome=HEADER"
+        )
 
     summary = f"{counted(len(rows), 'outcome')} not in a form that the scheme gives."
     return FindingGroup("unreadable-row", scheme.id, summary, rows, each_row(rows, describe))
@@ -76,8 +79,8 @@ def unreadable_amounts(history: History, rows: Array) -> Iterator[FindingGroup]:
         found = rows[amounts.places[rows] == UNREADABLE]
         if len(found):
             message = (
-                f"the {name} is not a number from 0 up, so the payout was not checked; a payout "
-                "includes the stake, and --decimal-mark says how to read 1,234"
+                f"the {name} is not an amount from 0 up, so the payout was not checked; a payout "
+                "includes the stake and is no multiplier, and --decimal-mark says how to read 1,234"
             )
             summary = f"{counted(len(found), 'row')}: {message}."
             describe = each_row(found, lambda _, message=message: message)  # type: ignore[misc]

@@ -98,6 +98,8 @@ class Block:
 class Content(NamedTuple):
     blocks: Iterator[Block]
     seeds: Iterable[str] = ()
+    # Complete once the blocks have been read.
+    notes: Sequence[str] = ()
 
 
 def header_score(cells: Sequence[str], chosen: Mapping[str, str]) -> int:
@@ -110,6 +112,13 @@ def header_score(cells: Sequence[str], chosen: Mapping[str, str]) -> int:
             if len(cell) < 100 and (is_known(cell) or plain_name(cell) in names)
         }
     )
+
+
+def is_full_row(cells: Sequence[str], headers: Sequence[str]) -> bool:
+    """True for a row above the header that may be a bet, as after sorting, and not a title."""
+    filled = [cell for cell in cells if cell.strip()]
+    most = len(filled) > max(len(headers) // 2, 1)
+    return len(cells) == len(headers) and most and any(cell.strip()[0].isdigit() for cell in filled)
 
 
 def table_block(

@@ -64,16 +64,18 @@ class HistoryBuilder:
     def _add(self, name: str, rows: Rows, times: TimeReader) -> None:
         block = rows.block
         nonces, games, claims = rows.counts("nonce"), rows.counts("game"), rows.text("outcome")
-        ids = rows.scheme_ids(games)
+        ids, scheme_doubts = rows.scheme_ids(games)
         if self.needs_scheme:
             rows.refuse(ids.map(lambda name: "" if name else NO_SCHEME))
-        setups = rows.setups(ids)
+        setups = rows.setups(ids, scheme_doubts)
         rows.check_needs(ids, nonces, claims)
         terms, targets = rows.terms(ids)
-        blank, totals = rows.not_bets()
+        blank, totals = rows.not_bets(name)
         self.notes += [
             f"{name}:{line}: a row of totals, not a bet." for line in block.lines[totals]
         ]
+        if other_unit := rows.payout_in_other_unit():
+            self.notes.append(f"{name}: stakes were left out, as {other_unit}.")
         kept = np.delete(np.arange(len(block)), np.concatenate([blank, totals]))
         count = len(kept)
         if not count:
@@ -103,7 +105,7 @@ class HistoryBuilder:
             store.add(count, None if values is None else values[keep])
         moments = short("time")
         self._times.add(count, None if moments is None else times.read(moments))
-        self._stakes.add(count, amounts("stake"))
+        self._stakes.add(count, None if other_unit else amounts("stake"))
         self._payouts.add(count, amounts("payout"))
         self._id_starts.append(self.rows)
         self._id_blocks.append(short("bet_id"))

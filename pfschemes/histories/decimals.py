@@ -19,6 +19,7 @@ _MOST_DIGITS = 18
 _DIGITS_IN_A_DOUBLE = 15
 _MOST_PLACES = 60
 _POWERS = 10 ** np.arange(_MOST_DIGITS + 1)
+_TIMES = re.compile(r"\d\s*[xX\u00d7]$|^[xX\u00d7]\s*\d")
 _CURRENCY_CODE = re.compile(r"^\s*[A-Za-z]{3,5}\s+|\s*[A-Za-z]{3,5}\s*$")
 
 
@@ -106,7 +107,8 @@ def read_amounts(cells: Array, mark: str | None) -> Amounts:
     amounts = Amounts(values, np.where(simple, places, np.int8(ABSENT)))
     for row, text in _others(cells, np.flatnonzero(~simple & ~empty)):
         number = read_number(_CURRENCY_CODE.sub("", text), mark)
-        if number is None or not 0 <= number < 10**_MOST_PLACES:
+        is_multiplier = number is not None and _TIMES.search(text)
+        if number is None or is_multiplier or not 0 <= number < 10**_MOST_PLACES:
             amounts.places[row] = UNREADABLE if text else ABSENT
             continue
         number = without_noise(number)
@@ -120,5 +122,5 @@ def read_amounts(cells: Array, mark: str | None) -> Amounts:
 def without_noise(number: Decimal) -> Decimal:
     """0.3 for the 0.30000000000000004 that a program or a spreadsheet made of it."""
     short = Decimal(f"{float(number):.{_DIGITS_IN_A_DOUBLE}g}")
-    is_noise = short != number and len(short.as_tuple().digits) <= _DIGITS_IN_A_DOUBLE - 3
+    is_noise = short not in (0, number) and len(short.as_tuple().digits) <= _DIGITS_IN_A_DOUBLE - 3
     return short if is_noise else number

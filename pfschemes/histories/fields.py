@@ -23,6 +23,7 @@ _NAMES = {
     "payout": "payout payoutamount winamount amountwon paid",
     "currency": "currency coin",
     "target": "target targetroll targetmultiplier multipliertarget",
+    "cashed_out": "cashedout cashedoutat cashout cashoutat stoppedat",
     "condition": "condition overunder direction",
     "site": "site casino",
     "account": "account player username user",
@@ -34,6 +35,7 @@ _RANKED = {
     for field, names in _NAMES.items()
     for rank, name in enumerate(names.split())
 }
+_UNIT = re.compile(r"\(\s*([A-Z]{3,5}|[xX\u00d7])\s*\)")
 # Often what a bet paid or aimed at, and not its result.
 UNSURE_OUTCOME = "multiplier"
 
@@ -56,6 +58,12 @@ def describes_seed(header: str) -> bool:
         "time",
         "site",
     )
+
+
+def unit_of(header: str) -> str:
+    """The "btc" of "Stake (BTC)"; empty if there is none."""
+    found = _UNIT.search(header)
+    return found[1].lower().replace("\u00d7", "x") if found else ""
 
 
 def _lookup(header: str) -> tuple[str, int] | None:

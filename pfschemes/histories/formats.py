@@ -31,9 +31,9 @@ def read_content(source: Source, registry: Registry, chosen: Mapping[str, str]) 
 
 def general_content(source: Source, chosen: Mapping[str, str]) -> Content:
     if source.head_bytes.startswith(_WORKBOOKS):
-        from pfschemes.histories.workbook import workbook_blocks
+        from pfschemes.histories.workbook import workbook_content
 
-        return Content(workbook_blocks(source, chosen))
+        return workbook_content(source, chosen)
     if is_json(source):
         return json_content(source, chosen)
     layout = find_layout(source, chosen)

@@ -6,6 +6,7 @@ from typing import Any
 
 from pfschemes.errors import InputError
 from pfschemes.histories.blocks import Block, Content, record_blocks
+from pfschemes.histories.fields import match_columns
 from pfschemes.histories.source import JSON_DECODER, Record, Source
 from pfschemes.histories.stretches import (
     MAX_LINE,
@@ -31,10 +32,18 @@ def json_content(source: Source, chosen: Mapping[str, str]) -> Content:
         if len(first_lines) > 1:
             raise InputError(f"{source.name}: the JSON is damaged or cut short")
         return Content(_line_blocks(source, chosen))
-    for key in _BET_LISTS:
-        if isinstance(document.get(key), list):
-            return Content(_list_blocks(source, key, chosen), seeds_within(document.get("seeds")))
+    lists = {key: value for key, value in document.items() if isinstance(value, list)}
+    keys = [key for key, items in lists.items() if items and _is_bet(items[0], chosen)]
+    if keys := keys or [key for key in _BET_LISTS if key in lists][:1]:
+        blocks = (block for key in keys for block in _list_blocks(source, key, chosen))
+        return Content(blocks, seeds_within(document.get("seeds")))
     return Content(record_blocks([Record(document, 1)], chosen))
+
+
+def _is_bet(value: Any, chosen: Mapping[str, str]) -> bool:
+    """True for an object with an outcome, and with a nonce or seed to check it by."""
+    fields = match_columns(list(value), chosen).keys() if isinstance(value, dict) else set[str]()
+    return "outcome" in fields and not fields.isdisjoint({"nonce", "server_seed", "commitment"})
 
 
 def _list_blocks(source: Source, key: str | None, chosen: Mapping[str, str]) -> Iterator[Block]:

@@ -1,8 +1,9 @@
 """Which scheme each row means."""
 
 import re
+from functools import cached_property
 
-from pfschemes.errors import PfschemesError
+from pfschemes.errors import PfschemesError, shown
 from pfschemes.histories.fields import plain_name
 from pfschemes.schemes.catalogue import Catalogue
 from pfschemes.schemes.scheme import Scheme
@@ -21,13 +22,36 @@ class Schemes:
         """The scheme of a row that has these cells."""
         if scheme := scheme.strip():
             return scheme if "." in scheme or self._find(scheme) else scheme.lower()
-        site, game = plain_name(site), re.sub(r"[\W_]+", "-", game.strip().lower())
+        site, game = self._site(site), _game_name(game)
         if not self.default:
             return f"{site}/{game}" if site and game else ""
-        # An export of several games must not all be held to the one scheme that was given.
+        # An export of several sites or games must not all be held to the one scheme that was given.
+        if site and site != self.default.site and {site, self.default.site} <= self._sites:
+            return f"{site}/{game or self.default.game}"
         other = f"{self.default.site}/{game}"
         fits = not game or game in self.default.id or not self._find(other)
         return self.default.id if fits else other
+
+    def other_game(self, scheme_id: str, game: str) -> str:
+        """Why a row's own name for its game puts its scheme in doubt; empty if it does not."""
+        words = _game_name(game).split("-")
+        if not "".join(words).isalpha() or scheme_id.partition("/")[0] not in self._sites:
+            return ""
+        if any(word in scheme_id or scheme_id.rpartition("/")[2] in word for word in words):
+            return ""
+        return f"the row's game is {shown(game.strip())}, which may not be that of {scheme_id}"
+
+    @cached_property
+    def _sites(self) -> set[str]:
+        return {name.partition("/")[0] for name in self._catalogue.ids()}
+
+    def _site(self, name: str) -> str:
+        """`bcgame` for "BC.Game", `stake` for "Stake.com" and `just-dice` for "Just-Dice"."""
+        if not name.strip():
+            return ""
+        known = {plain_name(site): site for site in self._sites}
+        whole, bare = plain_name(name), plain_name(name.rpartition(".")[0])
+        return known.get(whole) or known.get(bare) or whole
 
     def get(self, name: str) -> Scheme | None:
         return self.known[name] if self._find(name) else None
@@ -39,6 +63,10 @@ class Schemes:
             except PfschemesError as error:
                 self.unknown[name] = "; ".join(str(error).splitlines()[:3])
         return name in self.known
+
+
+def _game_name(text: str) -> str:
+    return re.sub(r"[\W_]+", "-", text.strip().lower())
 
 
 def parameter_names(scheme: Scheme) -> set[str]:

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from pfschemes.errors import InputError
 from pfschemes.histories.blocks import Block, record_blocks
 from pfschemes.histories.builder import HistoryBuilder
 from pfschemes.histories.fields import check_chosen, describes_seed
+from pfschemes.histories.folders import folder_contents, may_hold_bets
 from pfschemes.histories.formats import read_content
 from pfschemes.histories.given import FileLike, Given, HistoryLike
 from pfschemes.histories.history import History
@@ -22,19 +24,6 @@ from pfschemes.schemes.catalogue import Catalogue, default_catalogue
 from pfschemes.schemes.parameters import refuse_unknown
 
 RECORDS = "<records>"
-_SUFFIXES = {
-    ".csv",
-    ".tsv",
-    ".txt",
-    ".json",
-    ".jsonl",
-    ".ndjson",
-    ".xlsx",
-    ".xls",
-    ".ods",
-    ".db",
-    ".sqlite",
-}
 
 
 def read_history(
@@ -105,19 +94,12 @@ class _Reading:
         self.builder.add_file(RECORDS, record_blocks(numbered, self.given.columns), self.progress)
 
     def add_folder(self, folder: Path) -> None:
-        files = [path for path in sorted(folder.rglob("*")) if path.is_file()]
-        files = [
-            it
-            for it in files
-            if not any(part.startswith((".", "~$")) for part in it.relative_to(folder).parts)
-        ]
+        files, passed_over = folder_contents(folder)
         seed_files = {it.path.resolve() for it in self.sources.values() if it.path}
-        others = [path.name for path in files if path.suffix.lower() not in _SUFFIXES]
-        if others:
-            names = ", ".join(others[:5]) + ", ..." * (len(others) > 5)
-            self.builder.notes.append(f"{folder}: passed over, for their kind of file: {names}")
         for path in files:
-            if path.suffix.lower() not in _SUFFIXES or path.resolve() in seed_files:
+            of_seeds = path.resolve() in seed_files
+            if (of_seeds or not may_hold_bets(path)) and not self._has_outcomes(Source(path)):
+                passed_over += [path] * (not of_seeds)
                 continue
             try:
                 self.add_file(Source(path))
@@ -125,6 +107,17 @@ class _Reading:
                 # One bad file should not hide the results of the rest, nor pass unnoticed.
                 unread = Record({}, 1, str(error).removeprefix(f"{path}: "))
                 self.builder.add_file(str(path), record_blocks([unread], {}), no_progress)
+        if passed_over:
+            names = [str(path.relative_to(folder)) for path in passed_over]
+            listed = ", ".join(names[:5]) + ", ..." * (len(names) > 5)
+            self.builder.notes.append(f"{folder}: passed over: {listed}")
+
+    def _has_outcomes(self, source: Source) -> bool:
+        try:
+            blocks = read_content(source, self.catalogue.registry, self.given.columns).blocks
+            return any("outcome" in block.places for block in islice(blocks, 1))
+        except InputError:
+            return False
 
     def add_file(self, source: Source) -> None:
         if not self._is_new(source):
@@ -134,11 +127,12 @@ class _Reading:
             self.builder.notes.append(f"{source.name}: read as a list of revealed seeds.")
             return
         before = self.builder.rows, len(self.revealed)
-        blocks, seeds = read_content(source, self.catalogue.registry, self.given.columns)
+        blocks, seeds, notes = read_content(source, self.catalogue.registry, self.given.columns)
         self.builder.add_file(source.name, self._of_bets(source, blocks), self.progress)
         if (self.builder.rows, len(self.revealed)) == before:
             raise InputError(f"{source.name}: there are no bets in it")
         self.revealed += seeds
+        self.builder.notes += [f"{source.name}: {note}" for note in notes]
 
     def _of_bets(self, source: Source, blocks: Iterator[Block]) -> Iterator[Block]:
         """The blocks that hold bets. A table of seeds, as on another sheet, gives up its seeds."""

@@ -9,10 +9,17 @@ from typing import Any
 import numpy as np
 
 from pfschemes.columns import Array, Coded, combine
-from pfschemes.errors import shown
-from pfschemes.histories.blocks import Block, Cells, params_of
+from pfschemes.errors import InputError, shown
+from pfschemes.histories.blocks import Block, Cells, header_score, params_of
 from pfschemes.histories.decimals import UNREADABLE, read_counts, without_noise
-from pfschemes.histories.fields import UNSURE_OUTCOME, is_known, plain_name
+from pfschemes.histories.fields import (
+    FIELDS,
+    UNSURE_OUTCOME,
+    is_known,
+    match_columns,
+    plain_name,
+    unit_of,
+)
 from pfschemes.histories.given import Given
 from pfschemes.histories.history import Setup, Terms
 from pfschemes.histories.naming import Schemes, parameter_names
@@ -21,6 +28,8 @@ from pfschemes.schemes.claims import Claim
 from pfschemes.schemes.scheme import Scheme
 
 _SAMPLE_ROWS = 40
+_FIELDS_OF_A_HEADER = 3
+_BAD_NONCE = "the nonce {} is not a whole number from 0 up, of at most 18 digits"
 _NOT_UTF8 = "a seed has a character that is not UTF-8; save the file again as UTF-8"
 _RETYPED = "a spreadsheet has rounded a seed as if it were a number"
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
@@ -75,21 +84,27 @@ class Rows:
         cells = self.block.cells(name)
         return read_counts(cells.padded(), self.mark) if cells else None
 
-    def scheme_ids(self, games: Array | None) -> Coded[str]:
+    def scheme_ids(self, games: Array | None) -> tuple[Coded[str], Coded[str]]:
+        """Each row's scheme, and any doubt that it is the right one."""
         named = games is not None and (games == UNREADABLE).any()
         game = self.text("game") if named else self.text("")
         names = combine([self.text("scheme"), self.text("site"), game], len(self.block))
-        return names.map(lambda cells: self.schemes.id_for(*cells))
+        ids = names.map(lambda cells: self.schemes.id_for(*cells))
+        doubts = [
+            self.schemes.other_game(scheme_id, game) if game and not own.strip() else ""
+            for scheme_id, (own, _, game) in zip(ids.values, names.values, strict=True)
+        ]
+        return ids, Coded(doubts, ids.codes)
 
-    def setups(self, ids: Coded[str]) -> Coded[Setup]:
+    def setups(self, ids: Coded[str], scheme_doubts: Coded[str]) -> Coded[Setup]:
         server, client = self.text("server_seed"), self.text("client_seed")
-        client = client.map(lambda seed: seed or self.given.client_seed or "")
+        if given := self.given.client_seed:
+            salt_is_fixed = self._where(ids, lambda it: "client_seed" not in it.inputs)
+            client = _either(salt_is_fixed, client, client.map(lambda seed: seed or given))
         commitment = self.text("commitment").map(str.strip).map(str.lower)
         if (on_chain := self._where(ids, lambda scheme: bool(scheme.chain))).any():
             # A chain game's "hash" column is its seed, and hex has no place for white space.
-            hashes = _either(
-                server.array(bool, bool), server.map(str.strip).map(str.lower), commitment
-            )
+            hashes = _either(server.array(bool, bool), server, commitment).map(_bare_hex)
             server, commitment = (
                 _either(on_chain, hashes, server),
                 _either(on_chain, self.text(""), commitment),
@@ -98,6 +113,7 @@ class Rows:
         lacks_client = ~client.array(bool, bool) & self._needing("client_seed", ids)
         self.refuse_where(lacks_client, self._missing("client_seed"))
         doubts = (self.block.doubts or self.text("")).map(lambda it: it or self._unsure_outcome())
+        doubts = _either(scheme_doubts.array(bool, bool), scheme_doubts, doubts)
         for seeds in (server, client):
             if _holding("E+", seeds).any():
                 rounded = seeds.array(lambda seed: bool(_ROUNDED.fullmatch(seed)), bool)
@@ -106,8 +122,7 @@ class Rows:
         return combine(columns, len(self.block)).map(Setup._make)
 
     def _unsure_outcome(self) -> str:
-        place = self.block.places.get("outcome")
-        header = "" if place is None else self.block.headers[place]
+        header = self._header("outcome")
         if "outcome" in self.given.columns or not plain_name(header).startswith(UNSURE_OUTCOME):
             return ""
         return (
@@ -120,14 +135,11 @@ class Rows:
         uses_nonce = self._needing("nonce", ids)
         if nonces is not None and (cells := self.block.cells("nonce")):
             if (bad := uses_nonce & (nonces == UNREADABLE)).any():
-                self.refuse(_about(cells, bad, "the nonce {} is not a whole number from 0 up"))
+                self.refuse(_about(cells, bad, _BAD_NONCE))
             uses_nonce &= nonces < 0
         self.refuse_where(uses_nonce, self._missing("nonce"))
         self.refuse_where(claims.array(operator.not_, bool), self._missing("outcome"))
-        header = (
-            self.block.headers[self.block.places.get("outcome", 0)] if self.block.places else ""
-        )
-        if header in claims.values:
+        if (header := self._header("outcome")) in claims.values:
             self.refuse_where(claims.codes == claims.values.index(header), "a header, not a bet")
 
     def _where(self, ids: Coded[str], test: Callable[[Scheme], bool]) -> Array:
@@ -167,10 +179,34 @@ class Rows:
         numbers = targets.array(
             lambda texts: self._target(texts[0].strip() or texts[1]), np.float64
         )
+        numbers = self._targets_in_effect(numbers, ids)
         terms = values.map(
             lambda it: tuple(sorted((k, _frozen(v)) for k, v in it.items() if k != "target"))
         )
         return terms, None if np.isnan(numbers).all() else numbers
+
+    def _targets_in_effect(self, targets: Array, ids: Coded[str]) -> Array:
+        if "multiplier" in self._header("target").lower() and "target" not in self.given.columns:
+            # A dice bet's multiplier is not the roll that it must beat.
+            is_dice = self._where(
+                ids, lambda it: it.bet is not None and "condition" in it.bet.names
+            )
+            targets = np.where(is_dice, np.nan, targets)
+        if self.block.cells("cashed_out"):
+            # In crash, a player may stop by hand before the target.
+            stops = self.text("cashed_out").array(self._target, np.float64)
+            targets = np.where((stops >= 1) & (stops < targets), stops, targets)
+        return targets
+
+    def _header(self, name: str) -> str:
+        return self.block.headers[self.block.places[name]] if name in self.block.places else ""
+
+    def payout_in_other_unit(self) -> str:
+        """Why the headers say that stakes and payouts cannot be compared; empty if they do not."""
+        stake, payout = self._header("stake"), self._header("payout")
+        if unit_of(payout) == "x" or len({unit_of(stake), unit_of(payout)} - {""}) > 1:
+            return f"{shown(payout)} is not in the unit of the stake"
+        return ""
 
     def _parameters(self, ids: Coded[str]) -> list[str]:
         """The parameters that this block has a column for."""
@@ -191,7 +227,7 @@ class Rows:
         number = read_number(text, self.mark)
         return np.nan if number is None else float(without_noise(number))
 
-    def not_bets(self) -> tuple[Array, Array]:
+    def not_bets(self, file: str) -> tuple[Array, Array]:
         """Among the rows that failed: those that are blank or repeat the header, and totals."""
         blank, totals = [], []
         failed = np.flatnonzero(self.problems.codes)
@@ -202,15 +238,30 @@ class Rows:
         )
         for row in failed.tolist() if columns and not self.block.from_records else ():
             first = next(filter(None, (cells.text(row).strip() for cells in columns)), "")
-            if not first or first.startswith("```") or self._is_header(columns, row):
+            if not first or first.startswith("```") or self._is_header(columns, row, file):
                 blank.append(row)
             elif plain_name(first) in _TOTALS:
                 totals.append(row)
         return np.array(blank, np.int64), np.array(totals, np.int64)
 
-    def _is_header(self, columns: list[Cells], row: int) -> bool:
-        pairs = zip(columns, self.block.headers, strict=True)
-        return all(cells.text(row).strip("\ufeff") == header for cells, header in pairs)
+    def _is_header(self, columns: list[Cells], row: int, file: str) -> bool:
+        """True for the header again, as where two exports were joined."""
+        if any(cells.text(row)[:1].isdigit() for cells in columns):
+            return False
+        names = [cells.text(row).strip("\ufeff") for cells in columns]
+        if names == self.block.headers:
+            return True
+        if header_score(names, self.given.columns) < _FIELDS_OF_A_HEADER:
+            return False
+        own = match_columns(names, self.given.columns)
+        if any(
+            own.get(name) != place for name, place in self.block.places.items() if name in FIELDS
+        ):
+            raise InputError(
+                f"{file}:{self.block.lines[row]}: a second header has other columns than the "
+                "first; save each table as a file of its own"
+            )
+        return True
 
 
 def _either(test: Array, chosen: Coded[str], other: Coded[str]) -> Coded[str]:
@@ -218,6 +269,10 @@ def _either(test: Array, chosen: Coded[str], other: Coded[str]) -> Coded[str]:
         return chosen if test[0] else other
     codes = np.where(test, chosen.codes, other.codes + len(chosen.values))
     return Coded([*chosen.values, *other.values], codes)
+
+
+def _bare_hex(text: str) -> str:
+    return text.strip().lower().removeprefix("0x")
 
 
 def _holding(text: str, column: Coded[str]) -> Array:

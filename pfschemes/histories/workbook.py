@@ -1,42 +1,70 @@
 """Spreadsheets: each sheet that has a header of known fields is a table."""
 
+import re
 import zipfile
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pfschemes.columns import Coded
-from pfschemes.errors import InputError
-from pfschemes.histories.blocks import BLOCK_ROWS, HEADER_WITHIN, Block, header_score, table_block
+from pfschemes.errors import InputError, shown
+from pfschemes.histories.blocks import (
+    BLOCK_ROWS,
+    HEADER_WITHIN,
+    Block,
+    Content,
+    header_score,
+    is_full_row,
+    record_blocks,
+    table_block,
+)
 from pfschemes.histories.fields import match_columns
-from pfschemes.histories.source import MAX_WHOLE_BYTES, Source
+from pfschemes.histories.source import MAX_WHOLE_BYTES, Record, Source
 
+_HASH = re.compile("[0-9a-fA-F]{32,}")
 _RETYPED = "the spreadsheet holds a seed as a number, which drops leading zeros and late digits"
 
 
-def workbook_blocks(source: Source, chosen: Mapping[str, str]) -> Iterator[Block]:
-    for sheet in _sheets(source):
-        scores = [header_score(list(map(_text, row)), chosen) for row in sheet[:HEADER_WITHIN]]
+def workbook_content(source: Source, chosen: Mapping[str, str]) -> Content:
+    notes: list[str] = []
+    return Content(_blocks(source, chosen, notes), notes=notes)
+
+
+def _blocks(source: Source, chosen: Mapping[str, str], notes: list[str]) -> Iterator[Block]:
+    for name, sheet in _sheets(source):
+        head = [list(map(_text, row)) for row in sheet[:HEADER_WITHIN]]
+        scores = [header_score(row, chosen) for row in head]
         top = scores.index(max(scores)) if scores else 0
-        headers = list(map(_text, sheet[top])) if scores else []
-        places = match_columns(headers, chosen)
+        places = match_columns(head[top], chosen) if head else {}
         # A sheet of notes may well say "date" or "site".
-        if not places.keys() & {"server_seed", "commitment", "nonce", "outcome"}:
-            continue
-        seeds = [places[name] for name in ("server_seed", "client_seed") if name in places]
-        for start in range(top + 1, len(sheet), BLOCK_ROWS):
-            rows = sheet[start : start + BLOCK_ROWS]
-            retyped = (any(isinstance(row[place], int | float) for place in seeds) for row in rows)
-            yield table_block(
-                headers,
-                places,
-                [[cell if type(cell) is str else _text(cell) for cell in row] for row in rows],
-                list(range(start + 1, start + 1 + len(rows))),
-                doubts=Coded.of(_RETYPED if is_number else "" for is_number in retyped),
-                share_read=(start + len(rows)) / len(sheet),
-            )
+        if places.keys() & {"server_seed", "commitment", "nonce", "outcome"}:
+            above = [row for row in range(top) if is_full_row(head[row], head[top])]
+            yield from _table(sheet, [*above, *range(top + 1, len(sheet))], head[top], places)
+        elif sum(any(map(_HASH.fullmatch, row)) for row in head) > 1:
+            problem = f"the sheet {shown(name)} has seeds or hashes, but no header of known fields"
+            yield from record_blocks([Record({}, 1, f"{problem}; name them with --column")], {})
+        elif any(map(any, head)):
+            notes.append(f"the sheet {shown(name)} was passed over, as it has no header of bets.")
 
 
-def _sheets(source: Source) -> Iterator[list[list[Any]]]:
+def _table(
+    sheet: list[list[Any]], numbers: list[int], headers: list[str], places: Mapping[str, int]
+) -> Iterator[Block]:
+    seeds = [places[name] for name in ("server_seed", "client_seed") if name in places]
+    for start in range(0, len(numbers), BLOCK_ROWS):
+        part = numbers[start : start + BLOCK_ROWS]
+        rows = [sheet[number] for number in part]
+        retyped = (any(isinstance(row[place], int | float) for place in seeds) for row in rows)
+        yield table_block(
+            headers,
+            places,
+            [[cell if type(cell) is str else _text(cell) for cell in row] for row in rows],
+            [number + 1 for number in part],
+            doubts=Coded.of(_RETYPED if is_number else "" for is_number in retyped),
+            share_read=(start + len(part)) / len(numbers),
+        )
+
+
+def _sheets(source: Source) -> Iterator[tuple[str, list[list[Any]]]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -48,9 +76,8 @@ def _sheets(source: Source) -> Iterator[list[list[Any]]]:
             file.seek(0)
             workbook = CalamineWorkbook.from_filelike(file)
         for name in workbook.sheet_names:
-            yield workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(
-                skip_empty_area=False
-            )
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+            yield name, sheet.to_python(skip_empty_area=False)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"{source.name}: not a spreadsheet that can be read: {error}") from None
 

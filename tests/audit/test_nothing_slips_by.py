@@ -1,0 +1,99 @@
+"""A forged bet is never passed over, wherever in the files it lies."""
+
+import gzip
+import json
+
+import pytest
+from openpyxl import Workbook
+
+import pfschemes
+from histories import bets, kinds, sha256, with_money, write_csv
+from pfschemes import Verdict
+
+HONEST = bets(range(10))
+FORGED = [{**bet, "outcome": 100.5} for bet in bets(range(4), seed="b", minute=5)]
+GAME = {
+    "scheme": "bustabit/crash-v2",
+    "server_seed": "b2acd37fbdb5509926ab5d7329704c840f8467266c90019682f3b260a029bdba",
+    "outcome": 1.26,
+}
+
+
+def workbook(path, *sheets):
+    book = Workbook()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(list(row))
+    book.save(path)
+    return path
+
+
+def test_rows_above_the_header_are_bets(tmp_path):
+    path = write_csv(tmp_path / "sorted.csv", HONEST + FORGED)
+    header, *rows = path.read_text().splitlines(keepends=True)
+    path.write_text("".join([*rows[10:], header, *rows[:10]]))
+    table = [*(it.values() for it in FORGED), HONEST[0], *(it.values() for it in HONEST)]
+    for file in path, workbook(tmp_path / "sorted.xlsx", table):
+        report = pfschemes.verify(file)
+        assert report.outcomes == (10, 4, 0)
+        assert [finding.line for finding in report.findings] == [1, 2, 3, 4]
+
+
+def test_every_sheet_is_accounted_for(tmp_path):
+    table = [HONEST[0], *(it.values() for it in HONEST)]
+    report = pfschemes.verify(workbook(tmp_path / "a.xlsx", table, [["My notes"]]))
+    assert report.verdict is Verdict.VERIFIED
+    assert "passed over" in report.notes[0]
+    headless = [it.values() for it in FORGED]
+    assert kinds(pfschemes.verify(workbook(tmp_path / "b.xlsx", table, headless))) == {
+        "unreadable-row"
+    }
+
+
+def test_every_list_of_bets_in_an_object_is_read(tmp_path):
+    (tmp_path / "a.json").write_text(json.dumps({"bets": HONEST, "tags": [1], "older": FORGED}))
+    assert pfschemes.verify(tmp_path / "a.json").outcomes == (10, 4, 0)
+
+
+def test_a_folders_histories_are_read_whatever_they_are_called(tmp_path):
+    write_csv(tmp_path / "a.csv", HONEST)
+    other = write_csv(tmp_path / "b.csv.1", FORGED)
+    (tmp_path / "report.html").write_text("<html>")
+    (tmp_path / ".old").mkdir()
+    for seeds in [], [other]:
+        report = pfschemes.verify(tmp_path, seeds=seeds)
+        assert report.outcomes == (10, 4, 0)
+        assert report.notes[0].endswith("passed over: .old, report.html")
+
+
+def test_an_archive_in_a_folder_leaves_it_incomplete(tmp_path):
+    path = write_csv(tmp_path / "a.csv", HONEST)
+    (tmp_path / "b.csv.gz").write_bytes(gzip.compress(path.read_bytes(), mtime=0))
+    assert kinds(pfschemes.verify(tmp_path)) == {"unreadable-row"}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    ("change", "kind"),
+    [
+        ({"condition": "over"}, "payout-mismatch"),
+        ({"scheme": "dicesim/dice-sha256"}, "outcome-mismatch"),
+        ({"stake": "5"}, "nonce-repeated"),
+    ],
+)
+def test_one_id_with_other_content_is_no_duplicate(order, change, kind):
+    loss = next(bet for bet in with_money(bets(range(9))) if not float(bet["payout"]))
+    assert kind in kinds(pfschemes.verify([loss, {**loss, **change}][::order]))
+
+
+def test_a_commitment_that_was_given_must_be_among_the_bets():
+    assert kinds(pfschemes.verify(HONEST, commitment=sha256("another seed"))) == {"inconclusive"}
+    assert kinds(pfschemes.verify(HONEST, commitment=HONEST[0]["commitment"].upper())) == set()
+
+
+def test_a_rounds_salt_must_be_the_schemes():
+    salt = pfschemes.get_scheme(GAME["scheme"]).constants["salt"]
+    assert kinds(pfschemes.verify([{**GAME, "client_seed": salt}])) == set()
+    assert kinds(pfschemes.verify([{**GAME, "client_seed": "beef"}])) == {"inconclusive"}
+    assert kinds(pfschemes.verify([GAME, *HONEST], client_seed="player")) == set()
