@@ -81,6 +81,7 @@ def test_a_users_own_scheme_gets_its_form_and_board(tmp_path):
     ("change", "said"),
     [
         ({"outcome": ""}, "Computed, not verified"),
+        ({"outcome": "", "commitment": "ab" * 32}, "is not this seed's hash"),
         ({"commitment": ""}, "Incomplete"),
         ({"commitment": "ab" * 32}, "Failed"),
         ({"client_seed": ""}, "Fill in: Client seed."),
