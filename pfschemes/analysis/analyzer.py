@@ -8,7 +8,7 @@ import numpy as np
 
 from pfschemes.analysis import notes
 from pfschemes.analysis.graph import NotCountableError
-from pfschemes.analysis.model import Model
+from pfschemes.analysis.model import Distribution, Model
 from pfschemes.analysis.outline import Outline, outline
 from pfschemes.analysis.results import Analysis, Bar, Return, Test
 from pfschemes.analysis.returns import Pricing
@@ -97,6 +97,7 @@ class _Job:
         self.notes: list[str] = []
         self.pricing: Pricing | None = None
         self.bet: Return | None = None
+        self.prizes: Distribution | None = None
         self.simulated_bet: Return | None = None
         self.varied: list[str] = []
         self.table: list[Return] = []
@@ -117,8 +118,8 @@ class _Job:
             return
         self.pricing = pricing
         try:
-            self.bet, amounts = pricing.count(self.model, self.params)
-            self.notes += notes.on_approximations("the return", amounts)
+            self.bet, self.prizes = pricing.count(self.model, self.params)
+            self.notes += notes.on_approximations("the return", self.prizes)
         except NotCountableError as error:
             self.notes.append(f"The return is simulated, because {error}.")
         self.varied, table = bets.table(self.params, self.given, vary_game=bool(self.bet))
@@ -152,7 +153,7 @@ class _Job:
         if self.simulation.undefined < rounds:
             self.tests = run_tests(self.simulation.series, self.simulation.deal, false_alarm_rate)
         if self.pricing:
-            first, *others = (self.pricing.estimate(it.tally, it.bet) for it in wagers)
+            first, *others = (self.pricing.estimate(it.tally, it.bet, self.prizes) for it in wagers)
             self.bet, self.simulated_bet = (self.bet, first) if self.bet else (first, None)
             self.table += [first if it.params == first.params else it for it in others]
 
@@ -180,7 +181,7 @@ class _Job:
             evenness=tuple(filter(None, outline.evenness)),
             tests=tuple(self.tests),
             frequencies_checked=outline.has_standard
-            and (outline.counted is not None or bool(self.tests)),
+            and (outline.counted is not None or any(it.has_power for it in self.tests)),
             distribution=None if self.preview.is_list else _listed(outline),
             histogram_of=of,
             histogram=tuple(bars),
@@ -192,7 +193,7 @@ class _Job:
             notes=(
                 *notes.on_outcome(outline),
                 *dict.fromkeys(self.notes),
-                *notes.on_pricing(scheme, self.pricing),
+                *notes.on_pricing(scheme, self.pricing, simulated=self.prizes is None),
             ),
         )
 

@@ -22,6 +22,9 @@ NEGLIGIBLE_RATIO = 1.001
 _STRAY = 1e-7
 # With this many values, a number is still raw material for a uniform choice.
 _RAW_VALUES = 256
+_FACES = 10
+# In a die with a fault, at least this share of the values are still equally likely.
+_MOSTLY = 0.9
 _SHIFTS = {"x0 + x1", "x0 - x1", "x0 * x1", "-x0", "+x0", "float(x0)"}
 _SCALINGS = {"x0 / x1"}
 _CUTS = {"x0 // x1", "x0 % x1", "floor(x0)", "floor(x0, x1)", "round(x0)", "round(x0, x1)"}
@@ -90,10 +93,13 @@ def lines_in(nodes: list[Node], results: list[Node]) -> list[Line]:
 
 
 def _while_raw(line: Line) -> Line:
-    """Stop at a cut of a few values: turning 15 pockets into three colours is design."""
+    """Stop at a cut of a few values: turning 15 pockets into three colours is design.
+
+    A modulus with as many faces as a die's is never that.
+    """
     few = not isinstance(line.draw, Read) and line.draw.size < _RAW_VALUES
     for cut in line.cuts:
-        if few:
+        if few and not (cut.text == "x0 % x1" and abs(cut.operands[1]) >= _FACES):
             return Line(line.draw, line.steps[: line.steps.index(cut)])
         few = cut is not line.cuts[-1] and _leaves_few(line.draw, cut)
     return line
@@ -158,6 +164,15 @@ def measure(what: str, values: Array, chances: Array, intended: int) -> Evenness
     ratio = float(shares[odd].mean() / shares[~odd].mean())
     examples = tuple(values[odd][:4].tolist())
     return Evenness(what, intended, lowest, highest, distance, examples, int(odd.sum()), ratio)
+
+
+def of_piled_up(values: Array, chances: Array) -> Evenness | None:
+    """For a die in which a cap or a fallback has piled chance onto a few of its values."""
+    usual = np.abs(chances / np.median(chances) - 1) < NEGLIGIBLE_RATIO - 1
+    if len(values) < _FACES or not _MOSTLY <= usual.mean() < 1:
+        return None
+    gaps = np.diff(values)
+    return measure("the outcome", values, chances, 0) if np.ptp(gaps) < gaps[0] / 100 else None
 
 
 def of_modulus(what: str, size: int, modulus: int) -> Evenness:

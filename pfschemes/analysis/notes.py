@@ -19,6 +19,8 @@ def on_outcome(outline: Outline) -> Iterator[str]:
         yield "A draw is cut into too many values to count whether each gets its fair share."
     if outline.deal_presumed:
         yield "The outcomes look like a deal, so all items and pairs are taken to be meant alike."
+    if outline.die_presumed:
+        yield "Nearly all the outcomes are equally likely, so all are taken to be meant alike."
     if outline.cells.presumed_even:
         yield "The outcomes look like a die's, so all but the two ends are taken to be meant alike."
     if not outline.has_standard:
@@ -35,12 +37,14 @@ def on_approximations(figure: str, counted: Distribution) -> Iterator[str]:
         )
 
 
-def on_pricing(scheme: Scheme, pricing: Pricing | None) -> Iterator[str]:
+def on_pricing(scheme: Scheme, pricing: Pricing | None, simulated: bool) -> Iterator[str]:
     if not scheme.bet or not scheme.bet.pays:
         yield "The scheme has no payout rule, so it has no return."
     if pricing is None:
         return
     rule = pricing.rule
+    if simulated and not pricing.has_one_prize:
+        yield "A prize too rare to have come up would make the return higher than simulated."
     if rule.payout and not pricing.by_payout:
         yield "Returns follow the multiplier. Give a stake to apply the payout rule's rounding too."
     if pricing.by_payout and not pricing.given_stake:

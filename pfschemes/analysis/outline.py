@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from pfschemes.analysis.cells import Cells, as_array
-from pfschemes.analysis.evenness import Evenness, line_to, without_strays
+from pfschemes.analysis.evenness import Evenness, line_to, of_piled_up, without_strays
 from pfschemes.analysis.graph import Node, NotCountableError, ordered
 from pfschemes.analysis.model import Distribution, Model, Trace
 from pfschemes.analysis.samples import Sample
@@ -38,6 +38,8 @@ class Outline:
     deal: Deal | None = None
     # True if only the look of the outcomes says that they are meant to be a fair deal.
     deal_presumed: bool = False
+    # Likewise, that they are meant to be a fair die.
+    die_presumed: bool = False
 
     @property
     def has_standard(self) -> bool:
@@ -82,9 +84,14 @@ def _count(result: Outline, trace: Trace, value: Value, sample: Array) -> None:
     counted = None
     if sample.dtype == object:
         counted = trace.distribution(value)
-    elif None not in result.evenness if even else len(np.unique(sample)) <= _FEW_VALUES:
+    elif None not in result.evenness if even else _is_worth_listing(sample):
         with suppress(NotCountableError):
             counted = trace.distribution(value)
+    if counted and counted.exact and not even and sample.dtype != object:
+        piled_up = of_piled_up(*without_strays(counted.values, counted.chances))
+        if piled_up and not trace.only_chooses(value):
+            result.evenness.append(piled_up)
+            even = result.die_presumed = True
     if counted:
         result.cells = Cells(counted.values)
     if even and sample.dtype != object:
@@ -109,6 +116,15 @@ def _count(result: Outline, trace: Trace, value: Value, sample: Array) -> None:
     )
     result.cells = result.cells.with_fair(np.ones(len(result.cells)) if uneven else counted.chances)
     result.shares = counted.chances
+
+
+def _is_worth_listing(sample: Array) -> bool:
+    """True for few values, or for a die's once the commonest is set aside."""
+    values, counts = np.unique(sample, return_counts=True)
+    if len(values) <= _FEW_VALUES:
+        return True
+    stands_out = counts.max() > 4 * np.median(counts) + 4
+    return bool(stands_out and Cells.of_a_die(sample[sample != values[counts.argmax()]]))
 
 
 def _by_range(trace: Trace, value: Value, cells: Cells) -> Distribution:

@@ -34,6 +34,11 @@ class Test:
     def failed(self) -> bool:
         return self.p_value < self.level
 
+    @property
+    def has_power(self) -> bool:
+        """False if the sample is so small that it could miss a doubled frequency."""
+        return self.detectable < (2 if self.unit == "ratio" else 0.5)
+
 
 @dataclass(frozen=True)
 class Return:

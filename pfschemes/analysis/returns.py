@@ -39,6 +39,12 @@ class Pricing:
     def stake(self) -> Ratio:
         return self.given_stake or Ratio(_LARGE_STAKE if self.by_payout else 1, 1)
 
+    @property
+    def has_one_prize(self) -> bool:
+        return not any(
+            it and "outcome" in it.names for it in (self.rule.multiplier, self.rule.payout)
+        )
+
     def count(self, model: Model, bet: Params) -> tuple[Return, Distribution]:
         trace = model.trace(bet)
         amounts = trace.returns(self.rule.read_terms(bet), self.stake, self.by_payout)
@@ -64,23 +70,24 @@ class Pricing:
         _check_size(amounts)
         return amounts
 
-    def estimate(self, tally: ReturnTally, bet: Params) -> Return:
-        from pfschemes.analysis.significance import binomial_interval, normal_reach
+    def estimate(self, tally: ReturnTally, bet: Params, known: Distribution | None) -> Return:
+        """`known` is what counting says of the prizes, if it could be done."""
+        from pfschemes.analysis.significance import binomial_interval
 
         wins, rounds = sum(tally.amounts.values()), max(tally.rounds, 1)
         if wins < _FEWEST_WINS:
             return Return(self.shown(bet), "simulated", None, wins / rounds, None, tally.rounds)
         rtp = math.fsum(amount * count for amount, count in tally.amounts.items()) / rounds
-        if len(tally.amounts) == 1:
+        if self.has_one_prize:
             low, high = binomial_interval(wins, rounds, self.false_alarm_rate)
             interval = (low * max(tally.amounts), high * max(tally.amounts))
         else:
-            squares = math.fsum(amount**2 * count for amount, count in tally.amounts.items())
-            spread = math.sqrt(max(squares / rounds - rtp**2, 0) / rounds)
-            margin = normal_reach(self.false_alarm_rate) * spread
+            seen = np.array(list(tally.amounts)), np.array(list(tally.amounts.values())) / rounds
+            prizes, chances = (known.values, known.chances) if known else seen
+            margin = _margin(prizes, chances, rounds, self.false_alarm_rate)
             interval = (max(rtp - margin, 0), rtp + margin)
         # With several prizes, one too rare to have come up may hold the missing return.
-        short = len(tally.amounts) == 1 and self._short(interval)
+        short = self.has_one_prize and self._short(interval)
         return Return(self.shown(bet), "simulated", rtp, wins / rounds, interval, rounds, short)
 
     def shown(self, bet: Params) -> dict[str, Any]:
@@ -95,6 +102,14 @@ class Pricing:
     def _short(self, interval: tuple[float, float]) -> bool:
         advertised = self.rule.advertised_return
         return advertised is not None and interval[1] < advertised - ROUNDING
+
+
+def _margin(prizes: Array, chances: Array, rounds: int, level: float) -> float:
+    """Bernstein's bound on the error of a mean. A normal one is far too narrow for long shots."""
+    variance = max(float(prizes**2 @ chances - (prizes @ chances) ** 2), 0)
+    rarity = math.log(2 / level) / rounds
+    jump = float(prizes.max()) * rarity / 3
+    return jump + math.sqrt(jump**2 + 2 * variance * rarity)
 
 
 def _check_size(amounts: Array) -> None:

@@ -1,10 +1,12 @@
 """An analysis in words and tables, as the terminal and the HTML page both show it."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from pfschemes.analysis.evenness import Evenness
 from pfschemes.analysis.results import Analysis, Return, Test
+from pfschemes.checks.findings import counted
 from pfschemes.schemes.explanation import show_outcome
 
 _LAYOUTS = {"ratio": "{:.3f}x", "correlation": "{:+.4f}", "deviation": "{:.2%}"}
@@ -24,7 +26,8 @@ def headlines(analysis: Analysis) -> list[Headline]:
 
 def _on_bias(analysis: Analysis) -> Headline:
     if analysis.biased:
-        exact = [_uneven(it) for it in analysis.evenness if it.biased]
+        alike = Counter(_uneven(it) for it in analysis.evenness if it.biased)
+        exact = [text + f" This holds for {n} draws." * (n > 1) for text, n in alike.items()]
         more = [f"So are {len(exact) - 3} more choices."] if len(exact) > 3 else []
         failed = [_failure(it) for it in analysis.tests if it.failed]
         return Headline("bad", "Biased", [*exact[:3], *more, *failed])
@@ -41,7 +44,14 @@ def _on_bias(analysis: Analysis) -> Headline:
     elif analysis.distribution:
         lines.append("Exact: counting the outcomes shows no modulo or scaling bias.")
     if analysis.tests:
-        lines.append(f"Simulated: {len(analysis.tests)} tests pass on {analysis.rounds:,} rounds.")
+        passed = counted(len(analysis.tests), "test")
+        lines.append(f"Simulated: {passed} passed on {counted(analysis.rounds, 'round')}.")
+        if not any(it.has_power for it in analysis.tests):
+            lines.append("So few rounds could miss even a gross bias. Simulate more.")
+        if analysis.histogram_of == "first item":
+            lines.append(
+                "They cover the first item alone: not later ones, nor how items go together."
+            )
     if analysis.frequencies_checked:
         return Headline("good", "No bias found", lines)
     return Headline("warn", "Could not test for bias in the frequencies", lines)

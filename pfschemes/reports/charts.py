@@ -90,7 +90,7 @@ def bar_chart(
         shapes.append(f'<path d="{path}" style="stroke:{_COLOURS[1]};stroke-width:2.5"/>')
     every = math.ceil((8 * max(map(len, labels), default=0) + 10) / slot)
     ticks = [(left + slot / 2, label) for left, label in zip(lefts, labels, strict=True)][::every]
-    legend = [] if expected is None else ["observed", "expected"]
+    legend = [] if expected is None else ["found", "expected"]
     return _frame(shapes, legend, ticks, up, x_label, y_label)
 
 

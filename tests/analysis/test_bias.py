@@ -26,6 +26,10 @@ BYTES = "sum([bits(8) / 256**(i + 1) for i in range(4)])"
         ("[bits(3) % 6 + 1 for die in range(2)]", True),
         ("(bits(8) * 256 + bits(8)) % 10000", True),
         ("bits(32) // 7 % 128 % 100", True),
+        ("bits(32) % 100 % 37", True),
+        ("randint(255) % 100", True),
+        ("min(bits(14), 9999) / 100", True),
+        ("randint(37) % 2", False),
         ("bits(32) // 7 % 100", False),
         ("bits(8, below=200) % 100", False),
         ("bits(32) % 10001 / 100", False),
@@ -44,6 +48,26 @@ BYTES = "sum([bits(8) / 256**(i + 1) for i in range(4)])"
 )
 def test_verdicts(analysed, outcome, biased, rounds):
     assert analysed(outcome, rounds=rounds).biased is biased
+
+
+def test_a_few_rounds_clear_nothing():
+    assert not pfschemes.analyze("bcgame/video-poker", rounds=3).frequencies_checked
+
+
+def test_an_unseen_jackpot_is_not_held_against_a_game(analysed):
+    bet = {"multiplier": "30000 if outcome < 1 else 0.94", "advertised_return": 0.99}
+    analysis = analysed("floor(fraction() * fraction() * 10**7)", rounds=2000, bet=bet)
+    assert (analysis.bet.method, analysis.bet.below_advertised) == ("simulated", False)
+    assert any("too rare" in note for note in analysis.notes)
+
+
+@pytest.mark.parametrize("seed", [22, 29])
+def test_the_interval_of_a_long_shot_holds_its_exact_return(seed):
+    analysis = pfschemes.analyze(
+        "stake/plinko", {"rows": 16, "risk": "high"}, rounds=1000, seed=seed
+    )
+    low, high = analysis.simulated_bet.interval
+    assert low < analysis.rtp < high
 
 
 def test_one_byte_modulo_100_is_counted_and_seen(analysed):
