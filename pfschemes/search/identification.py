@@ -29,6 +29,10 @@ _PARTLY = (
     "the nearest fit is beyond chance, but misses too many bets: they may be of several games "
     "or eras, or the site's formula may be near one that was tried"
 )
+_NO_BUST = (
+    "no bet shows an instant bust, so whether the game has one, and how often, is a guess; "
+    "a few hundred bets would settle it"
+)
 
 
 @dataclass(frozen=True)
@@ -135,6 +139,13 @@ class _Inquiry:
             self.notes += sweep.limits()
         elif not any(it.convinces for it in self.ranking.finalists):
             self.notes.append(_PARTLY)
+        elif not settled and self._shows_no_bust():
+            self.notes.append(_NO_BUST)
+
+    def _shows_no_bust(self) -> bool:
+        source = self.ranking.finalists[0].candidate.source
+        is_multiplier = not isinstance(source, Scheme) and "value" in source.get("steps", ())
+        return is_multiplier and bool((self.bets.numbers > 1).all())
 
     def result(self, writer: Writer) -> Identification:
         finalists = self.ranking.finalists

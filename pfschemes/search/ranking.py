@@ -72,9 +72,14 @@ class Ranking:
     def _distinct(self, pool: list[Candidate]) -> Iterator[Candidate]:
         """Leave out each composed scheme that simulation cannot tell from a commoner candidate."""
         seen: set[bytes] = set()
-        for candidate in pool[:_MOST_CONFIRMED]:
+        pool = pool[:_MOST_CONFIRMED]
+        # The rival that would make a wrong guess dearest is always kept.
+        dearest = max(
+            pool, key=lambda it: difference(self._results(it), self._results(pool[0])), default=None
+        )
+        for candidate in pool:
             results = self._results(candidate).tobytes()
-            is_new = results not in seen and len(seen) < _MOST_COMPOSED
+            is_new = results not in seen and (len(seen) < _MOST_COMPOSED or candidate is dearest)
             if is_new or isinstance(candidate.source, Scheme):
                 seen.add(results)
                 yield candidate

@@ -92,7 +92,8 @@ class Sweep:
         else:
             yield "check that the seeds are exact, and that all the bets are of one game"
         if lacking := [name for name in ("client_seed", "nonce") if name not in self._bets.inputs]:
-            yield f"the bets have no {' or '.join(lacking)}, so no scheme that needs one was tried"
+            what = " or ".join(lacking).replace("nonce", "nonce (of at most 18 digits)")
+            yield f"the bets have no {what}, so no scheme that needs one was tried"
 
     def _recipes(self, tier: int) -> Recipes:
         if tier not in self._tiers:

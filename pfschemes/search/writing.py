@@ -38,7 +38,10 @@ class Writer:
         """The keys that say how results come about."""
         source = finalist.candidate.source
         if not isinstance(source, Scheme):
-            return {**self._seed_rule(), **source}
+            # Sites show an instant bust as 0 or as 1.00, and no bet wins on either.
+            busts = str(source["outcome"]).startswith(("0 if", "1 if"))
+            either = {"accept": "claim <= 1 and outcome <= 1"} if busts else {}
+            return {**self._seed_rule(), **source, **either}
         declared = source.definition.keys.get("params", {})
         guesses = finalist.candidate.params.items()
         params = {name: {**declared[name], "default": value} for name, value in guesses}
