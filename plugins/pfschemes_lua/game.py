@@ -79,6 +79,10 @@ class Game:
             **sides,
             "top": self._top,
             "grain": self._grain,
+            "step": self._step,
+            # A chance just over a roll wins as often as the next roll does, yet is paid for less.
+            # Under this many units, that gain could outweigh the edge.
+            "long_shot": self._step / max(self.edge, self._step / _WHOLE),
             "units_per_percent": _PERCENT,
             "units_per_roll": self._units_a_roll,
             "rolls_per_percent": self.dice.span / 100,

@@ -112,7 +112,9 @@ def _settings(claims: dict[str, Any]) -> Settings:
 def _claimed_bets(claims: dict[str, Any], settings: Settings) -> int:
     totals = claims.get("runs") if settings.runs > 1 else claims
     bets = totals.get("bets") if isinstance(totals, dict) else None
-    if not isinstance(bets, int) or not 0 <= bets <= settings.bets * settings.runs:
+    if not isinstance(bets, int):
+        raise _ContradictionError("it does not say how many bets it placed")
+    if not 0 <= bets <= settings.bets * settings.runs:
         raise _ContradictionError(f"it claims {_brief(bets)} bets, which its settings rule out")
     return bets
 

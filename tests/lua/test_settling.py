@@ -170,3 +170,11 @@ def test_the_chance_of_ruin_is_the_gamblers(play):
     low, high = runs["chance_of_ruin_95"]
     assert low < (odds**4 - odds) / (odds**4 - 1) < high < low + 0.1
     assert runs["ruined"] + runs["in_profit"] == runs["count"] == 400
+
+
+@pytest.mark.parametrize("high", ["true", "false"])
+def test_a_chance_finer_than_the_rolls_cannot_beat_the_house(play, high):
+    script = f"chance = CHANCE nextbet = 0.001 bethigh = {high} function dobet() end"
+    fine, whole = (play(script.replace("CHANCE", it), bets=30_000) for it in ("1e-6", "0.01"))
+    assert fine["wins"] > 0
+    assert fine["profit"] == whole["profit"] == pytest.approx(fine["wins"] * 9.9 - 30)

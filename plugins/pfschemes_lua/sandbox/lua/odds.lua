@@ -56,6 +56,9 @@ function odds.quote(chance, high, bet)
   local quote = known[high][chance]
   if not quote then
     local units = floor(chance * (rule.units_per_percent / rule.grain) + 0.5) * rule.grain
+    if units < rule.long_shot then
+      units = math.ceil(units / rule.step) * rule.step
+    end
     if not (units > 0 and units < 100 * rule.units_per_percent) then
       error("chance must be above 0 and below 100, and is " .. chance, 0)
     end
