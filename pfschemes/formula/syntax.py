@@ -175,7 +175,8 @@ class _Checker:
 
     def _check_call(self, name: str, call: ast.Call, in_branch: bool) -> str | None:
         if name not in self.functions:
-            self.faults.append(f"unknown function {shown(name)}{suggestion(name, self.functions)}")
+            hint = suggestion({"int": "floor", "trunc": "floor"}.get(name, name), self.functions)
+            self.faults.append(f"unknown function {shown(name)}{hint}")
             return None
         function = self.called[name] = self.functions[name]
         keywords = [word.arg or "**" for word in call.keywords]

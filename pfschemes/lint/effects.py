@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from pfschemes.columns import Coded
-from pfschemes.errors import PfschemesError, SchemeError
+from pfschemes.errors import PfschemesError, SchemeError, UndefinedOutcomeError
 from pfschemes.lint.problems import Problem
 from pfschemes.lint.vectors import vector_params
 from pfschemes.schemes.batch import Batch
@@ -52,6 +52,8 @@ def _unvarying(scheme: Scheme, names: list[str]) -> list[str]:
             raise
         except PfschemesError:
             return []
+        if tries == 2 and not scheme.vectors and outcomes.count(None) == len(outcomes):
+            _refuse_if_never_defined(scheme, sample)
         runs = (outcomes[place * tries : (place + 1) * tries] for place in range(len(names)))
         names = [
             name
@@ -59,6 +61,15 @@ def _unvarying(scheme: Scheme, names: list[str]) -> list[str]:
             if run[0] is not None and run.count(run[0]) == tries
         ]
     return names
+
+
+def _refuse_if_never_defined(scheme: Scheme, sample: Batch) -> None:
+    """With no vector to fail, nothing else would show that a rejection never ends."""
+    troubles = scheme.compute(_varied(sample, ["server_seed"], _TRIES)).troubles
+    trouble = troubles.of(0)
+    if trouble and trouble.error is UndefinedOutcomeError and troubles.mask.all():
+        message = f"none of {_TRIES} bets has a result: {trouble.message}"
+        raise SchemeError([scheme.definition.problem(("outcome",), message)])
 
 
 def _sample(scheme: Scheme) -> Batch:

@@ -135,7 +135,8 @@ class BetRule:
         for requirement in self.requires:
             with formula_at("bet", "requires"):
                 met = truth(evaluate(requirement, run, names))
-            run.undefined(met ^ True, f"the bet rule needs {requirement.text}")
+            if np.any(unmet := met ^ True):
+                run.undefined(unmet, self._needs(requirement))
         with formula_at("bet", "wins"):
             wins = np.full(rows, truth(evaluate(self.wins, run, names)))
         winners = np.flatnonzero(wins & ~run.troubles.mask)
@@ -146,6 +147,12 @@ class BetRule:
         multiplier, payout = self._amounts(won, names)
         run.troubles.include(won.troubles, winners)
         return Settlement(wins, run.troubles, winners, multiplier, payout)
+
+    def _needs(self, requirement: Formula) -> str:
+        used = sorted(requirement.names & self.constants.keys())
+        numbers = [it for it in used if isinstance(self.constants[it], int | float)]
+        where = " and ".join(f"{name} is {self.constants[name]}" for name in numbers)
+        return f"the bet rule needs {requirement.text}" + f", where {where}" * bool(where)
 
     def _amounts(self, run: Run, names: dict[str, Value]) -> tuple[Ratio, Ratio]:
         stake = ratios.of(run, names["stake"])

@@ -22,7 +22,7 @@ MAX_FILTERS = 8
 # For one value, and for all the values of one row together.
 MAX_VALUE_BYTES = 65_536
 # For the values in one template, times the number of digests that a bet needs.
-MAX_HASHED_BYTES = 2**21
+MAX_HASHED_BYTES = 2**19
 _TOO_LONG = f"longer than the limit of {MAX_VALUE_BYTES:,} bytes"
 _TOKEN = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]|[^{}]+")
 

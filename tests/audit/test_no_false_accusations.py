@@ -53,7 +53,10 @@ def test_a_crash_bet_may_be_cashed_out_before_its_target():
     bet = {
         "scheme": "bustabit/crash-v2",
         "server_seed": "0xb2acd37fbdb5509926ab5d7329704c840f8467266c90019682f3b260a029bdba",
-        "outcome": "1.26", "target": "1.25", "CashedOut": "1.10", "stake": "100",
+        "outcome": "1.26",
+        "target": "1.25",
+        "CashedOut": "1.10",
+        "stake": "100",
     }
     assert kinds(pfschemes.verify([{**bet, "payout": "110"}])) == set()
     assert kinds(pfschemes.verify([{**bet, "payout": "105"}])) == {"payout-mismatch"}

@@ -181,3 +181,21 @@ def test_a_plugin_is_not_written_over_a_project(cli, tmp_path):
     readme = write(tmp_path / "acme" / "README.md", {}, mine="yes")
     assert cli("new", "plugin", readme.parent).code == 2
     assert (list(readme.parent.iterdir()), readme.read_text()) == ([readme], "mine: yes\n")
+
+
+@pytest.mark.parametrize(
+    ("keys", "said"),
+    [
+        ("outcome: bits(8, below=0)", "none of 64 bets has a result"),
+        (
+            "outcome: '[3]'\nboard: {tiles: range(3)}\n"
+            "vectors: [{server_seed: a, client_seed: b, nonce: 1, outcome: [3]}]",
+            "board.tiles: must be a list with every item",
+        ),
+    ],
+)
+def test_faults_that_no_vector_shows(cli, tmp_path, keys, said):
+    (tmp_path / "own.yaml").write_text(f"extends: stake/_generator\n{keys}\n")
+    result = cli("check", tmp_path / "own.yaml")
+    assert result.code == 1
+    assert said in result.out + result.err
