@@ -1,11 +1,9 @@
 """The `pfschemes` command: finds the subcommand, and turns errors into messages and exit codes."""
 
-import gc
 import os
 import pkgutil
 import sys
 import warnings
-from typing import NoReturn
 
 import click
 
@@ -152,12 +150,3 @@ def _fail(message: str, code: int) -> int:
 def _report_broken_plugins() -> None:
     for plugin, failure in default_registry().unreported_failures():
         warn(f"plugin {shown(plugin.name)}: {failure}")
-
-
-def main() -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
-    # Reading a history makes millions of small objects, and next to no cycles among them.
-    gc.set_threshold(500_000)
-    sys.exit(run())
