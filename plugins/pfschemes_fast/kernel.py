@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 from numba import cfunc, njit, types
 
-from pfschemes_fast.layout import CHUNK, DECIMAL, FIXED, HEX, LANES
+from pfschemes_fast.layout import CHUNK, DECIMAL, FIXED, HEX, LANES, WORK_AREAS
 from pfschemes_fast.sha2 import Variant
 from pfschemes_fast.vectors import (
     clear_chunk,
@@ -104,10 +104,19 @@ def _write_rows(table: int, first: int, last: int, text: int, lane: int, lengths
 
 def compile_kernel(variant: Variant) -> Any:
     """The kernel for one variant, as a C function of seven 64-bit integers."""
-    initialise, compress, write_digests = state_operations(variant)
+    initialise, pad_digest, gather, compress, write_digests = state_operations(variant)
     block, digest = variant.block_bytes, variant.digest_bytes
     # A padded message ends with its length, in two words.
     trailer = 2 * variant.word_bytes
+
+    # The bytes of a state, and of each area of the room for work.
+    size = LANES * digest
+
+    @_step
+    def take_block(after: int, before: int, text: int, lane: int, left: int) -> None:
+        """The two areas that follow `left` are for the block."""
+        gather(left + size, text, lane)
+        compress(after, before, left + size, left)
 
     @_step
     def clear_after(end: int) -> None:
@@ -129,7 +138,7 @@ def compile_kernel(variant: Variant) -> Any:
             write(left + 8 * index, padded)
             most = max(most, padded)
         for offset in range(0, most, block):
-            compress(state, state if offset else start, text + offset, lane, left)
+            take_block(state, state if offset else start, text + offset, lane, left)
             for index in range(LANES):
                 write(left + 8 * index, read(left + 8 * index) - block)
 
@@ -140,7 +149,7 @@ def compile_kernel(variant: Variant) -> Any:
             for offset in range(0, block, 8):
                 place = text + index * lane + offset
                 write(place, read(place) ^ pad * _EACH_BYTE)
-        compress(state, fresh, text, lane, left)
+        take_block(state, fresh, text, lane, left)
 
     @_step
     def fit_keys(
@@ -163,10 +172,11 @@ def compile_kernel(variant: Variant) -> Any:
         key: int, message: int, first: int, end: int, digests: int, work: int, lane: int
     ) -> None:
         """Hash rows `first` to `end`, and up to the next multiple of the lanes. No key is 0."""
-        size = LANES * digest
         fresh, inner, outer, state = work, work + size, work + 2 * size, work + 3 * size
-        lengths, left, text = work + 4 * size, work + 5 * size, work + 6 * size
+        lengths, left, text = work + 5 * size, work + 6 * size, work + WORK_AREAS * size
         initialise(fresh)
+        # With this after it, the inner hash's state is the outer hash's block as it lies.
+        pad_digest(state + size)
         for row in range(first, end, LANES):
             if key and (row == first or read(key + 8)):
                 _write_rows(key, row, end - 1, text, lane, lengths)
@@ -176,10 +186,9 @@ def compile_kernel(variant: Variant) -> Any:
             _write_rows(message, row, end - 1, text, lane, lengths)
             finish(state, inner if key else fresh, block if key else 0, text, lane, lengths, left)
             if key:
-                write_digests(text, lane, state)
                 for index in range(LANES):
-                    write(lengths + 8 * index, digest)
-                finish(state, outer, block, text, lane, lengths, left)
+                    write(left + 8 * index, block)
+                compress(state, outer, state, left)
             write_digests(digests + row * digest, digest, state)
 
     return cfunc(types.void(*[types.int64] * 7), error_model="numpy")(hash_rows)

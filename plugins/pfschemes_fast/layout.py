@@ -14,6 +14,8 @@ from pfschemes import Coded, HexRows, Pieces
 LANES = 16
 # The kernel copies this many bytes at a time, and so reads and writes past the end of a piece.
 CHUNK = 32
+# The kernel keeps its states and blocks in this many areas, each of half a block for each lane.
+WORK_AREAS = 9
 
 # A table is the number of pieces, whether any varies by row, and then four numbers for each:
 #   FIXED, address, bytes from one row to the next, length
@@ -89,8 +91,8 @@ def lane_bytes(longest: int, block: int) -> int:
 
 
 def work_bytes(lane: int, block: int) -> int:
-    """The room for one thread: its lanes, and six areas of half a block a lane in `hash_rows`."""
-    return LANES * (lane + 3 * block)
+    """The room for one thread: its lanes of text, and the areas."""
+    return LANES * (lane + WORK_AREAS * block // 2)
 
 
 def aligned(number: int, unit: int) -> int:

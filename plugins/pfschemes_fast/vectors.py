@@ -208,29 +208,45 @@ def _all_rounds(
     return [Vector(builder, builder.load(slot)) for slot in slots[:8]]
 
 
-def state_operations(variant: Variant) -> tuple[Any, Any, Any]:
-    """The operations on a state, which lies in memory as eight vectors."""
+def state_operations(variant: Variant) -> tuple[Any, Any, Any, Any, Any]:
+    """The operations on a state, which lies in memory as eight vectors. A block is sixteen."""
     bits = 8 * variant.word_bytes
 
-    def places(builder: Any, state: Any) -> list[Any]:
-        return _spaced(builder, state, _INT(LANES * variant.word_bytes), 8)
+    def places(builder: Any, state: Any, count: int = 8) -> list[Any]:
+        return _spaced(builder, state, _INT(LANES * variant.word_bytes), count)
 
-    def load(builder: Any, state: Any) -> list[Vector]:
-        return [Vector.load(builder, place, bits, LANES) for place in places(builder, state)]
+    def load(builder: Any, state: Any, count: int = 8) -> list[Vector]:
+        return [Vector.load(builder, at, bits, LANES) for at in places(builder, state, count)]
 
-    @operation
-    def initialise(builder: Any, state: Any) -> None:
+    def fill(builder: Any, state: Any, words: Sequence[int]) -> None:
         kind = ir.VectorType(ir.IntType(bits), LANES)
-        for place, word in zip(places(builder, state), variant.initial_state(), strict=True):
+        for place, word in zip(places(builder, state), words, strict=True):
             _store(builder, place, ir.Constant(kind, [word] * LANES))
 
     @operation
-    @shared(f"pfschemes_{variant.name}")
-    def compress(builder: Any, after: Any, before: Any, text: Any, lane: Any, left: Any) -> None:
-        """Take in a block from each lane of text, except where the count in `left` has run out."""
+    def initialise(builder: Any, state: Any) -> None:
+        fill(builder, state, variant.initial_state())
+
+    @operation
+    def pad_digest(builder: Any, half: Any) -> None:
+        """Write the half block that follows a digest, as the message of HMAC's outer hash."""
+        length = 8 * (variant.block_bytes + variant.digest_bytes)
+        fill(builder, half, [1 << bits - 1, 0, 0, 0, 0, 0, 0, length])
+
+    @operation
+    @shared(f"pfschemes_{variant.name}_gather")
+    def gather(builder: Any, block: Any, text: Any, lane: Any) -> None:
+        """Make a block of vectors from the start of each lane of text."""
         starts = _spaced(builder, text, lane, LANES)
-        block = _transposed([Vector.load(builder, at, bits, 16).byte_swapped() for at in starts])
-        new = _all_rounds(builder, variant, load(builder, before), block)
+        words = _transposed([Vector.load(builder, at, bits, 16).byte_swapped() for at in starts])
+        for place, word in zip(places(builder, block, 16), words, strict=True):
+            word.store(place)
+
+    @operation
+    @shared(f"pfschemes_{variant.name}")
+    def compress(builder: Any, after: Any, before: Any, block: Any, left: Any) -> None:
+        """Take in a block, except in the lanes whose count in `left` has run out."""
+        new = _all_rounds(builder, variant, load(builder, before), load(builder, block, 16))
         busy = Vector.load(builder, left, 64, LANES).above(0)
         for place, word, old in zip(
             places(builder, after), new, load(builder, before), strict=True
@@ -244,4 +260,4 @@ def state_operations(variant: Variant) -> tuple[Any, Any, Any]:
         for digest, place in zip(digests, _spaced(builder, target, step, LANES), strict=True):
             digest.store(place)
 
-    return initialise, compress, write_digests
+    return initialise, pad_digest, gather, compress, write_digests
