@@ -199,13 +199,18 @@ def _all_rounds(
         alone = builder.bitcast(builder.load(place), ir.VectorType(word, 1))
         return Vector(builder, alone).picked([0] * LANES)
 
-    with cgutils.for_range_slice(builder, _INT(0), _INT(variant.rounds), _INT(16)) as (first, _):
+    def sixteen_rounds(first: Any) -> tuple[list[Vector], list[Vector]]:
         words = [Vector(builder, builder.load(slot)) for slot in slots]
         sixteen = (constant(first, offset) for offset in range(16))
-        state, block = variant.sixteen_rounds(words[:8], words[8:], sixteen)
+        return variant.sixteen_rounds(words[:8], words[8:], sixteen)
+
+    last = _INT(variant.rounds - 16)
+    with cgutils.for_range_slice(builder, _INT(0), last, _INT(16)) as (first, _):
+        state, block = sixteen_rounds(first)
         for slot, vector in zip(slots, (*state, *block), strict=True):
             builder.store(vector.value, slot)
-    return [Vector(builder, builder.load(slot)) for slot in slots[:8]]
+    # The last sixteen stand apart, so that the compiler drops their needless schedule.
+    return sixteen_rounds(last)[0]
 
 
 def state_operations(variant: Variant) -> tuple[Any, Any, Any, Any, Any]:
