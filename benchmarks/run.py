@@ -30,7 +30,7 @@ SEEDS = ("5c1d" * 16, "my-client-seed")
 SEED_OPTIONS = ("--server-seed", SEEDS[0], "--client-seed", SEEDS[1])
 PLAIN = HERE / "baselines" / "dice.py"
 # These have baselines and tables of their own.
-SCRIPTS = ("chains", "identify", "house", "lua")
+SCRIPTS = ("chains", "identify", "house", "lua", "web", "scaling")
 
 
 class Race(NamedTuple):

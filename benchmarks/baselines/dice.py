@@ -17,7 +17,8 @@ def records(path):
     if path.endswith(".xlsx"):
         from python_calamine import CalamineWorkbook
 
-        header, *rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+        sheet = CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False)
+        header, *rows = sheet.to_python()
         return (dict(zip(header, row, strict=True)) for row in rows)
     lines = open(path, newline="")  # noqa: PTH123, SIM115 - a bare script
     if path.endswith(".jsonl"):
