@@ -12,7 +12,7 @@ from pfschemes.checks.report import Report
 from pfschemes.histories.history import History
 from pfschemes.reports import audit_wording
 from pfschemes.reports.charts import Series, line_chart
-from pfschemes.reports.page import render_body, render_page
+from pfschemes.reports.page import render_page
 from pfschemes.schemes.facts import GRADES
 
 # Beyond these, a page would be too long to read or send; the JSON report has every finding.
@@ -22,11 +22,11 @@ MOST_PAIRS = 200
 _TONES = {"verified": "good", FAILED: "bad"}
 
 
-def report_html(report: Report, *, standalone: bool = True) -> str:
-    """The report as a page or, without `standalone`, as markup for one that has `STYLESHEET`."""
+def report_html(report: Report) -> str:
+    """The page. Its `<main>` may be put into another page that has `STYLESHEET`."""
     history = report.history
     pairs = [pair for pair, _ in zip(report.seed_pairs(), range(MOST_PAIRS + 1), strict=False)]
-    return (render_page if standalone else render_body)(
+    return render_page(
         "audit.html",
         report=report,
         wording=audit_wording,

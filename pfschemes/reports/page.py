@@ -29,9 +29,3 @@ def _environment() -> jinja2.Environment:
 def render_page(template: str, **values: Any) -> str:
     """Render a template that extends `page.html`."""
     return _environment().get_template(template).render(stylesheet=STYLESHEET, **values)
-
-
-def render_body(template: str, **values: Any) -> Markup:
-    """As `render_page`, but only what goes inside `<main>`."""
-    page = _environment().get_template(template)
-    return Markup("".join(page.blocks["body"](page.new_context(values))))

@@ -7,6 +7,7 @@ from typing import Any
 
 import flask
 import jinja2
+from markupsafe import Markup
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 import pfschemes
@@ -77,10 +78,10 @@ class _Pages:
             try:
                 with self._auditing:
                     report = audit(request.files, request.form, self._catalogue, self._limits.steps)
-                    page["report"] = pfschemes.report_html(report, standalone=False)
-                    # The download travels inside the page, so that the server need not keep it.
                     whole = pfschemes.report_html(report).encode(errors="backslashreplace")
-                    page["download"] = base64.b64encode(whole).decode()
+                page["report"] = Markup(whole.split(b"<main>")[1].split(b"</main>")[0].decode())
+                # The download travels inside the page, so that the server need not keep it.
+                page["download"] = base64.b64encode(whole).decode()
             except PfschemesError as error:
                 page["error"] = str(error)
         return _render("audit.html", page)
