@@ -1,6 +1,7 @@
 """Columns hold one value for each bet of a batch: NumPy arrays, or `Coded` for anything else."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import count
 from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
@@ -29,8 +30,10 @@ class Coded(Generic[T]):
     def of(items: Iterable[H]) -> "Coded[H]":
         """Code a sequence of values, in the order in which they first appear."""
         places: dict[H, int] = {}
-        codes = np.array([places.setdefault(item, len(places)) for item in items], np.int32)
-        return Coded(list(places), codes)
+        firsts = np.fromiter(map(places.setdefault, items, count()), np.int32)
+        if len(places) == len(firsts):
+            return Coded(list(places), firsts)
+        return Coded(list(places), renumber(firsts, len(firsts))[1])
 
     @staticmethod
     def repeat(value: U, rows: int) -> "Coded[U]":
@@ -64,31 +67,33 @@ class Coded(Generic[T]):
         return np.fromiter(map(function, self.values), dtype, len(self.values))[self.codes]
 
     def tolist(self) -> list[T]:
+        if len(self.values) == 1:
+            return [self.values[0]] * len(self.codes)
         return list(map(self.values.__getitem__, self.codes.tolist()))
 
 
-def renumber(codes: Array, count: int) -> tuple[Array, Array]:
-    """The distinct codes, all below `count`, in order, and each row's place among them."""
-    if count > 4 * len(codes) + 1024:
+def renumber(codes: Array, bound: int) -> tuple[Array, Array]:
+    """The distinct codes, all below `bound`, in order, and each row's place among them."""
+    if bound > 4 * len(codes) + 1024:
         used, places = np.unique(codes, return_inverse=True)
         return used, places.astype(np.int32)
-    seen = np.zeros(count, bool)
+    seen = np.zeros(bound, bool)
     seen[codes] = True
     return np.flatnonzero(seen), (np.cumsum(seen, dtype=np.int32) - 1)[codes]
 
 
 def combine(columns: Sequence[Coded[Any]], rows: int) -> Coded[tuple[Any, ...]]:
     """One column of tuples, with a value for each combination that occurs."""
-    codes, count = np.zeros(rows, np.int32), min(rows, 1)
+    codes, kinds = np.zeros(rows, np.int32), min(rows, 1)
     for column in columns:
         width = len(column.values)
         if width > 1:
-            used, codes = renumber(codes.astype(np.int64) * width + column.codes, count * width)
-            count = len(used)
-    samples = np.zeros(count, np.int64)
+            used, codes = renumber(codes.astype(np.int64) * width + column.codes, kinds * width)
+            kinds = len(used)
+    samples = np.zeros(kinds, np.int64)
     samples[codes] = np.arange(rows)
     parts = [column.take(samples).tolist() for column in columns]
-    return Coded(list(zip(*parts, strict=True)) if parts else [()] * count, codes)
+    return Coded(list(zip(*parts, strict=True)) if parts else [()] * kinds, codes)
 
 
 def groups(codes: Array) -> Iterator[tuple[int, Array]]:

@@ -2,7 +2,8 @@
 
 import hashlib
 from binascii import hexlify, unhexlify
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -57,6 +58,13 @@ class Link:
             return unhexlify(text) if len(text) == 2 * self.size else None
         except ValueError:
             return None
+
+    def read_all(self, texts: Sequence[str]) -> Sequence[bytes | None]:
+        """`try_read` of each, in one go where all are well formed."""
+        if set(map(len, texts)) == {2 * self.size}:
+            with suppress(ValueError):
+                return list(map(unhexlify, texts))
+        return list(map(self.try_read, texts))
 
     def table(self, hashes: list[bytes]) -> Array:
         """The hashes as bytes of shape (hashes, size)."""

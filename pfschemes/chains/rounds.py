@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -77,10 +78,10 @@ def _read(
     salts: Sequence[str | None],
 ) -> tuple[Rounds, Array]:
     """The rows with a well-formed hash, and where each stands among all the rows."""
-    numbers: dict[bytes, int] = {}
-    found = map(link.try_read, hashes)
-    node = np.array([numbers.setdefault(raw, len(numbers)) if raw else -1 for raw in found], int)
-    rows = np.flatnonzero(node >= 0)
+    found = link.read_all(hashes)
+    rows = np.flatnonzero(np.fromiter(map(bool, found), bool))
+    nodes = Coded.of(filter(None, found))
+    numbers = dict(zip(nodes.values, count()))
     # As a double, None becomes NaN.
     game = np.array(games, np.float64)[rows].clip(-_LARGEST_GAME, _LARGEST_GAME)
     salt: Coded[str | None] = Coded.repeat(None, len(rows))
@@ -88,7 +89,7 @@ def _read(
         default = scheme.defaults.get("client_seed")
         salt = Coded.of(given or default for given in salts).take(rows)
     whole = np.nan_to_num(game).astype(np.int64)
-    return Rounds(numbers, node[rows], whole, ~np.isnan(game), salt), rows
+    return Rounds(numbers, nodes.codes.astype(np.int64), whole, ~np.isnan(game), salt), rows
 
 
 class _Judge:

@@ -127,10 +127,10 @@ class _Joiner:
             return [(it, MATCHED if it.server_seed else HIDDEN) for it in filled]
         self._hash([self.given_seed, *(setup.server_seed for setup in setups)])
         setups = self._with_given(setups)
-        odd = [
-            it for it in setups if it.commitment and self.hashes[it.server_seed] != it.commitment
-        ]
-        if odd:
+        unproved = [it for it in setups if self.hashes[it.server_seed] != it.commitment]
+        if not unproved:
+            return [(it, MATCHED) for it in setups]
+        if odd := [it for it in unproved if it.commitment]:
             # White space around a listed seed is no part of it if the hash says so.
             self._hash([*pool, *(seed.strip() for seed in self.history.revealed)])
         promises = list({it.commitment for it in odd if it.server_seed})

@@ -1,9 +1,10 @@
 """Turns one block of text into typed columns, and says what is wrong with each row that fails."""
 
-import operator
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from operator import methodcaller, not_
 from typing import Any
 
 import numpy as np
@@ -104,7 +105,8 @@ class Rows:
         commitment = self.text("commitment").map(str.strip).map(str.lower)
         if (on_chain := self._where(ids, lambda scheme: bool(scheme.chain))).any():
             # A chain game's "hash" column is its seed, and hex has no place for white space.
-            hashes = _either(server.array(bool, bool), server, commitment).map(_bare_hex)
+            hashes = _either(server.array(bool, bool), server, commitment)
+            hashes = hashes.map(str.strip).map(str.lower).map(methodcaller("removeprefix", "0x"))
             server, commitment = (
                 _either(on_chain, hashes, server),
                 _either(on_chain, self.text(""), commitment),
@@ -119,7 +121,8 @@ class Rows:
                 rounded = seeds.array(lambda seed: bool(_ROUNDED.fullmatch(seed)), bool)
                 doubts = _either(rounded, Coded.repeat(_RETYPED, len(rounded)), doubts)
         columns = [ids, server, commitment, client, self.text("account"), doubts]
-        return combine(columns, len(self.block)).map(Setup._make)
+        # As `Setup._make`, with no Python call for each.
+        return combine(columns, len(self.block)).map(partial(tuple.__new__, Setup))
 
     def _unsure_outcome(self) -> str:
         header = self._header("outcome")
@@ -138,7 +141,7 @@ class Rows:
                 self.refuse(_about(cells, bad, _BAD_NONCE))
             uses_nonce &= nonces < 0
         self.refuse_where(uses_nonce, self._missing("nonce"))
-        self.refuse_where(claims.array(operator.not_, bool), self._missing("outcome"))
+        self.refuse_where(claims.array(not_, bool), self._missing("outcome"))
         if (header := self._header("outcome")) in claims.values:
             self.refuse_where(claims.codes == claims.values.index(header), "a header, not a bet")
 
@@ -269,10 +272,6 @@ def _either(test: Array, chosen: Coded[str], other: Coded[str]) -> Coded[str]:
         return chosen if test[0] else other
     codes = np.where(test, chosen.codes, other.codes + len(chosen.values))
     return Coded([*chosen.values, *other.values], codes)
-
-
-def _bare_hex(text: str) -> str:
-    return text.strip().lower().removeprefix("0x")
 
 
 def _holding(text: str, column: Coded[str]) -> Array:

@@ -1,7 +1,7 @@
 """Columns that grow block by block, without a second copy when they are done."""
 
 from collections.abc import Hashable
-from itertools import count, filterfalse
+from itertools import count
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -49,11 +49,16 @@ class GrowingCoded(Generic[H]):
 
     def add(self, column: Coded[H], tag: Any = None) -> None:
         places = self._places.setdefault(tag, {})
-        fresh = dict.fromkeys(filterfalse(places.__contains__, column.values))
-        places.update(zip(fresh, count(len(self._values))))
+        start, before = len(self._values), len(places)
+        # One pass is enough where all are new, as when each row has a seed of its own.
+        table = np.fromiter(map(places.setdefault, column.values, count(start)), np.int32)
+        fresh = column.values
+        if len(places) - before < len(fresh):
+            fresh = Coded(fresh, np.flatnonzero(table == np.arange(len(table)) + start)).tolist()
+            places.update(zip(fresh, count(start)))
+            table = np.fromiter(map(places.__getitem__, column.values), np.int32)
         self._values += fresh
         self.tags += [tag] * len(fresh)
-        table = np.fromiter(map(places.__getitem__, column.values), np.int32, len(column.values))
         self._codes.add(len(column), table[column.codes] if table.any() else None)
 
     def done(self) -> Coded[H]:

@@ -12,7 +12,7 @@ from pfschemes.schemes.outcomes import Outcomes
 # The first chunk is small, because it is what shows how much memory a bet takes.
 _SMALLEST = 256
 _LARGEST = 32_768
-_CELLS = 2**24
+_CELLS = 2**25
 # Python runs between NumPy's calls, one thread at a time, so more threads would only queue.
 _MOST_THREADS = 8
 
