@@ -145,7 +145,7 @@ def test_long_text_cannot_be_hashed_for_thousands_of_digests(own_scheme):
     outcomes = scheme.compute(Batch(2, SEED, Coded.of(["c", "c" * 40_000]), 1))
     firsts = [hmac.digest(SEED.encode(), b"c:1:%d" % n, "sha256")[0] for n in range(100)]
     assert outcomes.tolist() == [sum(firsts), None]
-    assert "limit of 2,097,152 bytes" in outcomes.troubles.of(1).message
+    assert "limit of 524,288 bytes" in outcomes.troubles.of(1).message
 
 
 def test_rolling_ahead_follows_any_order_of_calls():
