@@ -17,6 +17,7 @@ from pfschemes.columns import Array
 from pfschemes.errors import InputError, UndefinedOutcomeError
 from pfschemes.progress import Progress, no_progress
 from pfschemes.schemes.batch import Batch
+from pfschemes.schemes.chunking import keep_freed_memory
 from pfschemes.schemes.explanation import show_outcome
 from pfschemes.schemes.outcomes import Outcomes
 from pfschemes.schemes.protocols import HexRows, Outcome
@@ -141,6 +142,7 @@ def recompute(
 
 def _one_ahead(blocks: Iterator[tuple[Array, Array]]) -> Iterator[tuple[Array, Array]]:
     """Walk the next block while this one is computed: a walk alone would leave cores idle."""
+    keep_freed_memory()
     with ThreadPoolExecutor(1, "pfschemes") as pool:
         coming = pool.submit(next, blocks, None)
         while block := coming.result():

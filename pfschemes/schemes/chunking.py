@@ -46,9 +46,7 @@ def _ahead(
     """Keep the threads busy a few chunks ahead of the reader, and no further."""
     from concurrent.futures import Future, ThreadPoolExecutor
 
-    # glibc hands freed memory back to the system after each chunk, only to fault it in again for
-    # the next. It stops once it has seen a block this large freed (M_MMAP_THRESHOLD in mallopt).
-    np.empty(30 * 2**20, np.uint8)
+    keep_freed_memory()
     pool = ThreadPoolExecutor(threads, "pfschemes")
     pending: deque[Future[Chunk]] = deque()
     try:
@@ -60,6 +58,12 @@ def _ahead(
             yield pending.popleft().result().outcomes
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def keep_freed_memory() -> None:
+    # glibc hands freed memory back to the system after each chunk, only to fault it in again for
+    # the next. It stops once it has seen a block this large freed (M_MMAP_THRESHOLD in mallopt).
+    np.empty(30 * 2**20, np.uint8)
 
 
 def usable_cores() -> int:
