@@ -25,6 +25,7 @@ _WHEN_NOTHING_MATCHES = (
     " When nothing matches, first make sure of the scheme, of the column of results, and that the "
     "server seed is the revealed one, whole, and not its hash."
 )
+_ROUNDED = "each is right to the places shown, so the file may have rounded them"
 _FEWEST_ROUNDED = 3
 _RESTS_ON = {"operator": "the published calculator or example", "peer": "a third party's test"}
 _COMMITMENT_FIXES = [*SEED_FIXES, Fix("commitment", "hex"), Fix("commitment", "text")]
@@ -66,12 +67,13 @@ class Mismatches:
         history = self.history
         fallback = _DOCUMENTED if scheme.evidence == "documented" else ""
         setups = history.setups.take(rows).compact()
-        reasons = Coded.of(setup.doubt or fallback for setup in setups.values)
+        reasons = Coded.of(setup.doubt or setup.result_doubt or fallback for setup in setups.values)
         texts, codes = list(reasons.values), reasons.codes[setups.codes]
         marked = {reason: np.isin(rows, found) for reason, found in doubts.items()}
         differs = np.isin(agreement, [Agreement.DIFFERS, Agreement.DOUBTFUL])
-        if self._rounded_by_file(scheme, rows, differs):
-            marked["each is right to the places shown, so the file may have rounded them"] = differs
+        for _, places in groups(history.files.codes[rows]):
+            if self._rounded_by_file(scheme, rows[places], differs[places]):
+                marked.setdefault(_ROUNDED, np.zeros(len(rows), bool))[places] = True
         if scheme.doubt:
             marked[scheme.doubt.reason.rstrip(".")] = agreement == Agreement.DOUBTFUL
         for reason, mask in marked.items():

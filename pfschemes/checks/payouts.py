@@ -44,7 +44,9 @@ class Short(NamedTuple):
 def _other_meaning(paid: Fraction, due: Fraction, stake: Fraction, unit: Fraction) -> str:
     if abs(due - stake - paid) <= max(unit, due / 10**4):
         return _PROFIT
-    return _MULTIPLIER if stake and abs(due / stake - paid) <= Fraction(1, 100) else ""
+    # Near a stake of 1, any payout is about its multiplier.
+    is_multiplier = stake > Fraction(11, 10) and abs(due / stake - paid) <= Fraction(1, 100)
+    return _MULTIPLIER if is_multiplier else ""
 
 
 def _narrow_wins(rule: BetRule, bets: Placed) -> Array:
@@ -66,7 +68,7 @@ class Payouts:
         self.short: dict[int, Short] = {}
         self.overpaid = 0
         self._left_out = Counter[str]()
-        self._wins_paid_in_full = self._wins_that_confirm = 0
+        self._wins_paid_in_full = self._wins_that_confirm = self._far_overpaid = 0
         self._places = np.full(len(history.currencies.values), _FEWEST_PLACES, np.int8)
         for amounts in (history.stakes, history.payouts):
             np.maximum.at(self._places, history.currencies.codes[rows], amounts.places[rows])
@@ -113,9 +115,11 @@ class Payouts:
         differs = covered & (abs(due - paid) > np.maximum(due * 0.9e-6, unit * 0.9))
         assumed = any(it.assumed and name not in bets.stated for name, it in rule.params.items())
         in_full = covered & ~differs & (due > 0)
-        self._wins_paid_in_full += int(in_full.sum())
+        far_over = differs & (paid > 1.25 * due)
+        self._wins_paid_in_full += int((in_full | (differs & (paid > due) & ~far_over)).sum())
         self._wins_that_confirm += int((in_full & (unit * 200 <= due)).sum()) * assumed
         self.overpaid += int((differs & (paid > due)).sum()) * rule.pays
+        self._far_overpaid += int(far_over.sum()) * rule.pays
         places = np.flatnonzero(differs & (paid < due) if rule.pays else covered)
         if len(places):
             amounts = take_rows(settlement.payout, np.searchsorted(settlement.winners, places))
@@ -190,16 +194,15 @@ class Payouts:
             return "each is short by just its stake, so the column may hold profit, not payout"
         if meanings == {_MULTIPLIER} and not self._wins_paid_in_full and len(self.short) > 2:
             return "each is the bet's multiplier, so the column may hold that, not the amount paid"
-        if self.overpaid > max(self._wins_paid_in_full, 1):
-            return "more bets were overpaid than paid what was due, so a column may be misread"
+        if self._far_overpaid > max(self._wins_paid_in_full, 1):
+            return "more bets were far overpaid than paid about what was due, so a column may be misread"
         return ""
 
     def _doubt(self, row: int, short: Short, misread: str) -> str:
         """Why this short payout may not be the site's fault; empty if there is no reason."""
         rule = self.scheme.bet
         assert rule is not None
-        cut_short = f"{short.due:f}".startswith(f"{short.paid:f}".removesuffix(".0"))
-        if self.history.unfinished.get(row) == "payout" and cut_short:
+        if self.history.unfinished.get(row) == "payout" and self._may_be_cut(row, short):
             return "the file stops in that very cell, so it may be cut short"
         if not short.paid and not short.narrow_win:
             return ""
@@ -220,6 +223,16 @@ class Payouts:
                 guess = f"that rests on an assumed {name} of {edge.default}"
                 return f"{guess}, which {why}; give it with -p {name}=..."
         return ""
+
+    def _may_be_cut(self, row: int, short: Short) -> bool:
+        payouts = self.history.payouts
+        if (
+            not short.paid
+            and (payouts.places[payouts.values == 0] == payouts.places[row]).sum() > 1
+        ):
+            # It is written just as the losses are.
+            return False
+        return f"{short.due:f}".startswith(f"{short.paid:f}".removesuffix(".0"))
 
     def _totals(self, rows: list[int]) -> dict[str, Decimal]:
         totals: dict[str, Decimal] = {}

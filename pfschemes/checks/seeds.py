@@ -19,8 +19,8 @@ from pfschemes.troubles import Trouble
 
 # What sites and people put where a seed is still secret, or show of one that they cut short.
 _NO_SEED = re.compile(
-    r"\W*(n/?a|nan|null|none|undefined|hidden|active|pending|unknown|unrevealed)?\W*"
-    r"|(?=\D* )\D*(reveal|rotat|hidden|active|in use|availab|disclos)\D*"
+    r"\W*(n/?a|nan|null|none|undefined|hidden|active|pending|unknown|redacted|secret)?\W*"
+    r"|\D*(reveal|rotat|availab|disclos)\D*|(?=\D* )\D*(hidden|active|in use)\D*"
     r"|\*.*|.*(\.\.\.|\u2026).*",
     re.IGNORECASE,
 )

@@ -9,7 +9,9 @@ import numpy as np
 
 from pfschemes.checks.findings import FindingGroup, counted, each_row
 from pfschemes.columns import Array, Coded
-from pfschemes.histories.history import History, Setup
+from pfschemes.errors import InputError
+from pfschemes.histories.history import History, Setup, Terms
+from pfschemes.schemes.betting import read_condition
 
 
 class Pair(NamedTuple):
@@ -121,6 +123,7 @@ def find_repeats(history: History, slots: Slots, readable: Array) -> Repeats:
     # One export may leave these out, but two of the same bet cannot disagree on them.
     facts = [
         _codes(history.setups.take(rows), attrgetter("scheme")),
+        history.terms.take(rows).compact().array(_side, np.float64),
         *(history.stakes.values[rows], history.payouts.values[rows], history.targets[rows]),
     ]
     content = [
@@ -159,6 +162,13 @@ def _as_before(values: Array) -> Array:
     same: Array = (values == before) | ((values != values) & (before != before))
     same[0] = False
     return same
+
+
+def _side(terms: Terms) -> float:
+    try:
+        return read_condition(dict(terms).get("condition", "")) == "over"
+    except InputError:
+        return np.nan
 
 
 def _contradicts_before(values: Array) -> Array:

@@ -1,6 +1,7 @@
 """What every file format hands over: some thousands of rows, as columns of text."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -22,6 +23,7 @@ BLOCK_ROWS = 2_048
 HEADER_WITHIN = 50
 # Ids, times and amounts are held at one width, so one long cell must not set it.
 MAX_SHORT_CELL = 128
+_HASH = re.compile(r"\s*(0x)?[0-9a-fA-F]{32,}\s*")
 
 
 class Cells(Protocol):
@@ -114,11 +116,19 @@ def header_score(cells: Sequence[str], chosen: Mapping[str, str]) -> int:
     )
 
 
-def is_full_row(cells: Sequence[str], headers: Sequence[str]) -> bool:
-    """True for a row above the header that may be a bet, as after sorting, and not a title."""
-    filled = [cell for cell in cells if cell.strip()]
-    most = len(filled) > max(len(headers) // 2, 1)
-    return len(cells) == len(headers) and most and any(cell.strip()[0].isdigit() for cell in filled)
+def has_hash(cells: Sequence[str]) -> bool:
+    return any(map(_HASH.fullmatch, cells))
+
+
+def is_bet_row(cells: Sequence[str], headers: Sequence[str], places: Mapping[str, int]) -> bool:
+    """True for a row above the header that is a bet, as after sorting, and not a title."""
+    if (
+        len(cells) != len(headers)
+        or "outcome" not in places
+        or not cells[places["outcome"]].strip()
+    ):
+        return False
+    return cells[places["nonce"]].strip().isdigit() if "nonce" in places else has_hash(cells)
 
 
 def table_block(

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import IO, Any
 
 from pfschemes.errors import InputError
-from pfschemes.histories.blocks import HEADER_WITHIN, Block, header_score, is_full_row, table_block
+from pfschemes.histories.blocks import HEADER_WITHIN, Block, header_score, is_bet_row, table_block
 from pfschemes.histories.fields import match_columns
 from pfschemes.histories.source import Source
 from pfschemes.histories.stretches import read_ahead, stretches, worth_arrow
@@ -50,7 +50,8 @@ def _blocks(source: Source, layout: Layout, chosen: Mapping[str, str]) -> Iterat
     with source.open_text() as file:
         lines_above = [file.readline() for _ in range(layout.line)][:-1]
         cells: list[list[str]] = [next(layout.reader([it]), []) for it in lines_above]
-        if above := {n: row for n, row in enumerate(cells, 1) if is_full_row(row, layout.headers)}:
+        above = {n: it for n, it in enumerate(cells, 1) if is_bet_row(it, layout.headers, places)}
+        if above:
             yield table_block(layout.headers, places, [*above.values()], [*above], mark=mark)
         line = layout.line
         for text, share_read in stretches(file, source):

@@ -35,7 +35,7 @@ _RANKED = {
     for field, names in _NAMES.items()
     for rank, name in enumerate(names.split())
 }
-_UNIT = re.compile(r"\(\s*([A-Z]{3,5}|[xX\u00d7])\s*\)")
+_UNIT = re.compile(r"\(\s*([A-Za-z]{3,5}|[xX\u00d7$\u20ac\u00a3\u00a5\u20bf])\s*\)")
 # Often what a bet paid or aimed at, and not its result.
 UNSURE_OUTCOME = "multiplier"
 

@@ -10,8 +10,8 @@ _SUFFIXES = {
     *(".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods"),
     *(".db", ".sqlite", ".zip", ".gz", ".bz2", ".xz", ".7z", ".rar"),
 }
-# Hidden files, and the lock files of open spreadsheets.
-_NOT_THE_USERS = (".", "~$")
+# What macOS and open spreadsheets leave beside a file.
+_LITTER = ("._", ".DS_Store", ".~lock", "~$")
 
 
 def may_hold_bets(path: Path) -> bool:
@@ -20,15 +20,19 @@ def may_hold_bets(path: Path) -> bool:
 
 
 def folder_contents(folder: Path) -> tuple[list[Path], list[Path]]:
-    """The files in and under a folder; and the hidden or linked folders, which are not entered."""
-    files, passed_over = [], []
+    """The files in and under a folder; and what is hidden, or a linked folder, and so not read."""
+    files: list[Path] = []
+    passed_over: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=_refuse):
         for name in sorted(folders):
             if name.startswith(".") or Path(parent, name).is_symlink():
                 folders.remove(name)
                 passed_over.append(Path(parent, name))
-        files += [Path(parent, name) for name in names if not name.startswith(_NOT_THE_USERS)]
-    return sorted(filter(Path.is_file, files)), passed_over
+        for path in (Path(parent, it) for it in sorted(names) if not it.startswith(_LITTER)):
+            # A link to nothing is kept, so that it is reported; a pipe would be waited on for ever.
+            readable = not path.name.startswith(".") and (path.is_file() or not path.exists())
+            (files if readable else passed_over).append(path)
+    return sorted(files), passed_over
 
 
 def _refuse(error: OSError) -> None:

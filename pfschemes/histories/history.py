@@ -26,6 +26,8 @@ class Setup(NamedTuple):
     account: str = ""
     # Why a mismatch in these bets may be the file's fault.
     doubt: str = ""
+    # The same, for their results alone.
+    result_doubt: str = ""
 
     def __repr__(self) -> str:
         return f"<Setup of {self.scheme}>"

@@ -2,9 +2,10 @@
 
 import io
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
-from pfschemes.errors import InputError
+from pfschemes.errors import InputError, shown
 from pfschemes.histories.blocks import Block, Content, record_blocks
 from pfschemes.histories.fields import match_columns
 from pfschemes.histories.source import JSON_DECODER, Record, Source
@@ -17,6 +18,7 @@ from pfschemes.histories.stretches import (
 )
 
 _BET_LISTS = ("bets", "rounds", "records", "history", "games", "results", "items", "data")
+_SAMPLE = 1_000
 _BROKEN_LINE = InputError("the line is not valid JSON; is it cut short?")
 
 
@@ -33,17 +35,29 @@ def json_content(source: Source, chosen: Mapping[str, str]) -> Content:
             raise InputError(f"{source.name}: the JSON is damaged or cut short")
         return Content(_line_blocks(source, chosen))
     lists = {key: value for key, value in document.items() if isinstance(value, list)}
-    keys = [key for key, items in lists.items() if items and _is_bet(items[0], chosen)]
-    if keys := keys or [key for key in _BET_LISTS if key in lists][:1]:
+    named = [key for key in _BET_LISTS if key in lists][:1]
+    keys = [key for key, items in lists.items() if key == "bets" or _has_bets(items, chosen)]
+    if keys := keys or named:
         blocks = (block for key in keys for block in _list_blocks(source, key, chosen))
-        return Content(blocks, seeds_within(document.get("seeds")))
+        notes = [
+            f"the list {shown(key)} was passed over, as it holds no bets that can be checked."
+            for key, items in lists.items()
+            if key not in (*keys, "seeds") and any(isinstance(item, dict) for item in items)
+        ]
+        return Content(blocks, seeds_within(document.get("seeds")), notes)
     return Content(record_blocks([Record(document, 1)], chosen))
 
 
-def _is_bet(value: Any, chosen: Mapping[str, str]) -> bool:
-    """True for an object with an outcome, and with a nonce or seed to check it by."""
-    fields = match_columns(list(value), chosen).keys() if isinstance(value, dict) else set[str]()
-    return "outcome" in fields and not fields.isdisjoint({"nonce", "server_seed", "commitment"})
+def _has_bets(items: list[Any], chosen: Mapping[str, str]) -> bool:
+    """True if some item has an outcome, and a nonce or seed to check it by."""
+    for keys in dict.fromkeys(tuple(item) for item in items[:_SAMPLE] if isinstance(item, dict)):
+        with suppress(InputError):
+            fields = match_columns(keys, chosen).keys()
+            if "outcome" in fields and not fields.isdisjoint(
+                {"nonce", "server_seed", "commitment"}
+            ):
+                return True
+    return False
 
 
 def _list_blocks(source: Source, key: str | None, chosen: Mapping[str, str]) -> Iterator[Block]:

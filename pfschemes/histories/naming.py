@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from pathlib import PureWindowsPath
 
 from pfschemes.errors import PfschemesError, shown
 from pfschemes.histories.fields import plain_name
@@ -21,6 +22,8 @@ class Schemes:
     def id_for(self, scheme: str, site: str, game: str) -> str:
         """The scheme of a row that has these cells."""
         if scheme := scheme.strip():
+            if self.default and self._has_moved(scheme, self.default):
+                return self.default.id
             return scheme if "." in scheme or self._find(scheme) else scheme.lower()
         site, game = self._site(site), _game_name(game)
         if not self.default:
@@ -32,12 +35,19 @@ class Schemes:
         fits = not game or game in self.default.id or not self._find(other)
         return self.default.id if fits else other
 
+    def _has_moved(self, named: str, given: Scheme) -> bool:
+        """A scheme file that came with a history lies elsewhere than where it was written."""
+        # A Windows path may have either kind of slash, so it reads both.
+        same_name = PureWindowsPath(named).name == PureWindowsPath(given.id).name
+        return given.definition.is_file and same_name and not self._find(named)
+
     def other_game(self, scheme_id: str, game: str) -> str:
         """Why a row's own name for its game puts its scheme in doubt; empty if it does not."""
-        words = _game_name(game).split("-")
-        if not "".join(words).isalpha() or scheme_id.partition("/")[0] not in self._sites:
+        site, _, name = scheme_id.partition("/")
+        words = [word for word in _game_name(game).split("-") if word != site]
+        if not "".join(words).isalpha() or site not in self._sites:
             return ""
-        if any(word in scheme_id or scheme_id.rpartition("/")[2] in word for word in words):
+        if any(word in name or name in word for word in words):
             return ""
         return f"the row's game is {shown(game.strip())}, which may not be that of {scheme_id}"
 

@@ -20,7 +20,7 @@ from pfschemes.histories.naming import Schemes, parameter_names
 from pfschemes.histories.seedfiles import looks_like_seeds, read_seeds
 from pfschemes.histories.source import Record, Source
 from pfschemes.progress import Progress, no_progress
-from pfschemes.schemes.catalogue import Catalogue, default_catalogue
+from pfschemes.schemes.catalogue import SUFFIXES, Catalogue, default_catalogue
 from pfschemes.schemes.parameters import refuse_unknown
 
 RECORDS = "<records>"
@@ -113,6 +113,8 @@ class _Reading:
             self.builder.notes.append(f"{folder}: passed over: {listed}")
 
     def _has_outcomes(self, source: Source) -> bool:
+        if source.name.lower().endswith(SUFFIXES):
+            return False
         try:
             blocks = read_content(source, self.catalogue.registry, self.given.columns).blocks
             return any("outcome" in block.places for block in islice(blocks, 1))
@@ -142,6 +144,11 @@ class _Reading:
             if seeds and all(map(describes_seed, block.headers)):
                 self.revealed += map(str, seeds.coded().values)
                 self.builder.notes.append(f"{source.name}: has a table of revealed seeds.")
+                if block.from_records:
+                    damaged = (
+                        Record({}, block.lines[row], it) for row, it in block.problems.items()
+                    )
+                    yield from record_blocks(damaged, {})
             else:
                 yield block
 

@@ -114,13 +114,13 @@ class Rows:
         self.refuse_where(_holding("\ufffd", server) | _holding("\ufffd", client), _NOT_UTF8)
         lacks_client = ~client.array(bool, bool) & self._needing("client_seed", ids)
         self.refuse_where(lacks_client, self._missing("client_seed"))
-        doubts = (self.block.doubts or self.text("")).map(lambda it: it or self._unsure_outcome())
-        doubts = _either(scheme_doubts.array(bool, bool), scheme_doubts, doubts)
+        doubts = self.block.doubts or self.text("")
+        result_doubts = scheme_doubts.map(lambda it: it or self._unsure_outcome())
         for seeds in (server, client):
             if _holding("E+", seeds).any():
                 rounded = seeds.array(lambda seed: bool(_ROUNDED.fullmatch(seed)), bool)
                 doubts = _either(rounded, Coded.repeat(_RETYPED, len(rounded)), doubts)
-        columns = [ids, server, commitment, client, self.text("account"), doubts]
+        columns = [ids, server, commitment, client, self.text("account"), doubts, result_doubts]
         # As `Setup._make`, with no Python call for each.
         return combine(columns, len(self.block)).map(partial(tuple.__new__, Setup))
 
@@ -189,16 +189,14 @@ class Rows:
         return terms, None if np.isnan(numbers).all() else numbers
 
     def _targets_in_effect(self, targets: Array, ids: Coded[str]) -> Array:
+        is_dice = self._where(ids, lambda it: it.bet is not None and "condition" in it.bet.names)
         if "multiplier" in self._header("target").lower() and "target" not in self.given.columns:
             # A dice bet's multiplier is not the roll that it must beat.
-            is_dice = self._where(
-                ids, lambda it: it.bet is not None and "condition" in it.bet.names
-            )
             targets = np.where(is_dice, np.nan, targets)
         if self.block.cells("cashed_out"):
             # In crash, a player may stop by hand before the target.
             stops = self.text("cashed_out").array(self._target, np.float64)
-            targets = np.where((stops >= 1) & (stops < targets), stops, targets)
+            targets = np.where(~is_dice & (stops >= 1) & (stops < targets), stops, targets)
         return targets
 
     def _header(self, name: str) -> str:

@@ -1,6 +1,5 @@
 """Spreadsheets: each sheet that has a header of known fields is a table."""
 
-import re
 import zipfile
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -12,15 +11,15 @@ from pfschemes.histories.blocks import (
     HEADER_WITHIN,
     Block,
     Content,
+    has_hash,
     header_score,
-    is_full_row,
+    is_bet_row,
     record_blocks,
     table_block,
 )
 from pfschemes.histories.fields import match_columns
 from pfschemes.histories.source import MAX_WHOLE_BYTES, Record, Source
 
-_HASH = re.compile("[0-9a-fA-F]{32,}")
 _RETYPED = "the spreadsheet holds a seed as a number, which drops leading zeros and late digits"
 
 
@@ -37,9 +36,9 @@ def _blocks(source: Source, chosen: Mapping[str, str], notes: list[str]) -> Iter
         places = match_columns(head[top], chosen) if head else {}
         # A sheet of notes may well say "date" or "site".
         if places.keys() & {"server_seed", "commitment", "nonce", "outcome"}:
-            above = [row for row in range(top) if is_full_row(head[row], head[top])]
+            above = [row for row in range(top) if is_bet_row(head[row], head[top], places)]
             yield from _table(sheet, [*above, *range(top + 1, len(sheet))], head[top], places)
-        elif sum(any(map(_HASH.fullmatch, row)) for row in head) > 1:
+        elif sum(map(has_hash, head)) > 1:
             problem = f"the sheet {shown(name)} has seeds or hashes, but no header of known fields"
             yield from record_blocks([Record({}, 1, f"{problem}; name them with --column")], {})
         elif any(map(any, head)):

@@ -1,5 +1,6 @@
 """Honest histories that are easy to misread."""
 
+import json
 from decimal import Decimal
 
 import pytest
@@ -13,7 +14,9 @@ def renamed(rows, **names):
     return [{names.get(name, name): value for name, value in row.items()} for row in rows]
 
 
-@pytest.mark.parametrize("text", ["Not yet revealed", "Rotate your seed pair to reveal", "NaN"])
+@pytest.mark.parametrize(
+    "text", ["Not yet revealed", "Rotate your seed pair to reveal", "NaN", "not_revealed"]
+)
 def test_a_placeholder_is_no_seed(text):
     rows = [{**bet, "server_seed": text} for bet in bets(range(5))]
     assert kinds(pfschemes.verify(rows)) == {"seed-not-revealed"}
@@ -62,13 +65,18 @@ def test_a_crash_bet_may_be_cashed_out_before_its_target():
     assert kinds(pfschemes.verify([{**bet, "payout": "105"}])) == {"payout-mismatch"}
 
 
+def test_a_cash_out_is_no_target_in_dice():
+    rows = [{**bet, "Cashout": "2.00"} for bet in with_money(bets(range(30)))]
+    assert pfschemes.verify(rows).payouts == (30, 0, 0)
+
+
 def test_rows_that_name_their_site_or_game_are_not_held_to_another():
     def labelled(rows, site, game):
         return [{**row, "site": site, "game": game} for row in without(rows, "scheme")]
 
     stake = labelled(bets(range(5), scheme="stake/dice"), "Stake.com", "Classic Dice")
     other = labelled(bets(range(5), seed="b"), "DiceSim", "dice-sha512")
-    slots = labelled(bets(range(5), seed="c"), "Stake", "Slots")
+    slots = labelled(bets(range(5), seed="c"), "Stake", "Stake Slots")
     assert kinds(pfschemes.verify(stake + other, scheme="stake/dice")) == set()
     assert kinds(pfschemes.verify(stake + slots, scheme="stake/dice")) == {"inconclusive"}
     stake[0]["outcome"] = 100.5
@@ -88,7 +96,8 @@ def test_joined_exports_whose_columns_differ(tmp_path):
 
 def test_results_saved_with_fewer_places():
     rows = [{**bet, "outcome": round(Decimal(str(bet["outcome"])), 1)} for bet in bets(range(20))]
-    assert kinds(pfschemes.verify(rows)) == {"inconclusive"}
+    clean = pfschemes.Source("clean.json", json.dumps(bets(range(5), seed="b")).encode())
+    assert kinds(pfschemes.verify(rows, clean)) == {"inconclusive"}
     rows[3]["outcome"] += 1
     assert kinds(pfschemes.verify(rows)) == {"outcome-mismatch"}
 

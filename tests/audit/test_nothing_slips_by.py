@@ -54,6 +54,33 @@ def test_every_sheet_is_accounted_for(tmp_path):
 def test_every_list_of_bets_in_an_object_is_read(tmp_path):
     (tmp_path / "a.json").write_text(json.dumps({"bets": HONEST, "tags": [1], "older": FORGED}))
     assert pfschemes.verify(tmp_path / "a.json").outcomes == (10, 4, 0)
+    lists = {"rounds": [{"nonce": 5}, *FORGED], "top": HONEST, "users": [{"id": 1, "ID": 2}]}
+    (tmp_path / "b.json").write_text(json.dumps(lists))
+    report = pfschemes.verify(tmp_path / "b.json")
+    assert report.outcomes == (10, 4, 1)
+    assert 'the list "users" was passed over' in report.notes[0]
+
+
+def test_a_damaged_line_among_seeds_may_have_been_a_bet(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"server_seed": "abc"}\n{"nonce": 1, "outc\n')
+    assert kinds(pfschemes.verify(HONEST, tmp_path / "a.jsonl")) == {"unreadable-row"}
+
+
+def test_doubt_about_the_results_excuses_nothing_else():
+    rows = [{**bet, "commitment": sha256("other")} for bet in HONEST]
+    for row in rows:
+        row["multiplier"] = row.pop("outcome")
+    assert kinds(pfschemes.verify(rows)) == {"commitment-mismatch"}
+
+
+@pytest.mark.parametrize(("stake", "paid"), [("1.00", ["1.49"] * 9), ("2", ["3.01"] * 8 + ["1"])])
+def test_short_payouts_that_only_resemble_a_misread_column(stake, paid):
+    wins = [bet for bet in bets(range(40), scheme="stake/limbo") if bet["outcome"] >= 1.5]
+    rows = [
+        {**bet, "target": "1.5", "stake": stake, "payout": payout}
+        for bet, payout in zip(wins, paid, strict=False)
+    ]
+    assert "payout-mismatch" in kinds(pfschemes.verify(rows))
 
 
 def test_a_folders_histories_are_read_whatever_they_are_called(tmp_path):
@@ -61,10 +88,11 @@ def test_a_folders_histories_are_read_whatever_they_are_called(tmp_path):
     other = write_csv(tmp_path / "b.csv.1", FORGED)
     (tmp_path / "report.html").write_text("<html>")
     (tmp_path / ".old").mkdir()
+    write_csv(tmp_path / ".b.csv", FORGED)
     for seeds in [], [other]:
         report = pfschemes.verify(tmp_path, seeds=seeds)
         assert report.outcomes == (10, 4, 0)
-        assert report.notes[0].endswith("passed over: .old, report.html")
+        assert report.notes[0].endswith("passed over: .old, .b.csv, report.html")
 
 
 def test_an_archive_in_a_folder_leaves_it_incomplete(tmp_path):
@@ -80,6 +108,7 @@ def test_an_archive_in_a_folder_leaves_it_incomplete(tmp_path):
         ({"condition": "over"}, "payout-mismatch"),
         ({"scheme": "dicesim/dice-sha256"}, "outcome-mismatch"),
         ({"stake": "5"}, "nonce-repeated"),
+        ({"condition": "over"}, "nonce-repeated"),
     ],
 )
 def test_one_id_with_other_content_is_no_duplicate(order, change, kind):

@@ -149,4 +149,10 @@ def test_the_rules_outlive_changes_to_their_file(database, tmp_path):
     with House(database) as house:
         assert house.bet("a").outcome < 6
         house.rotate()
-        assert pfschemes.verify(house.export()).verdict is Verdict.VERIFIED
+        records = list(house.export())
+    assert pfschemes.verify(records).verdict is Verdict.VERIFIED
+
+    (tmp_path / "player").mkdir()
+    copy = Path(records[0]["scheme"])
+    handed_over = copy.rename(tmp_path / "player" / copy.name)
+    assert pfschemes.verify(records, scheme=str(handed_over)).verdict is Verdict.VERIFIED
