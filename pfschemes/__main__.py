@@ -16,7 +16,10 @@ def main() -> NoReturn:
             stream.reconfigure(errors="backslashreplace")
     from pfschemes.cli.main import run
 
-    sys.exit(run())
+    code = run()
+    # Spares the exit a last search of every object for cycles.
+    gc.freeze()
+    sys.exit(code)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 import os
 import threading
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
@@ -101,6 +100,8 @@ def _digests(
     if threads == 1:
         hash_share(0)
     else:
+        from concurrent.futures import ThreadPoolExecutor
+
         # No thread outlives the call, so the process stays safe to fork.
         with ThreadPoolExecutor(threads) as pool:
             list(pool.map(hash_share, range(0, rows, share)))
