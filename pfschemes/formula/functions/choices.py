@@ -56,7 +56,7 @@ def draw(run: Run, list: Value, k: Value) -> Value:
     # the whole list.
     for turn in reversed(range(count - 1)):
         later = places[turn + 1 :]
-        later += later >= places[turn]
+        later += (later >= places[turn]).view(np.int8)
     return _items_at(run, items, places)
 
 
