@@ -11,6 +11,7 @@ import numpy as np
 
 from pfschemes.columns import Array
 from pfschemes.errors import InputError, shown
+from pfschemes.schemes.acceleration import accelerated_trails
 from pfschemes.schemes.batch import Batch, Inputs
 from pfschemes.schemes.hashing import HashlibDigest
 from pfschemes.schemes.protocols import HexRows
@@ -78,6 +79,20 @@ class Link:
         if trouble := inputs.troubles.items():
             raise trouble[0][0].exception()
         return previous
+
+    def trails(self, table: Array, steps: int, job: int) -> Array:
+        """`table`, then one step from each row, and so on: `steps` + 1 tables, end to end."""
+        if self._bare:
+            registry, digest = self._hash.registry, self._hash.algorithm.thing
+            in_hex = self._bare[1] is hexlify
+            if (
+                fast := accelerated_trails(registry, digest, table, in_hex, steps, job)
+            ) is not None:
+                return fast
+        tables = [table]
+        for _ in range(steps):
+            tables.append(self.step_all(tables[-1], job))
+        return np.concatenate(tables)
 
     def walk(self, at: bytes, steps: int, stops: Container[bytes] = ()) -> tuple[bytes, int]:
         """Take this many steps, or fewer to one of `stops`. Gives the hash and the steps taken."""

@@ -133,11 +133,12 @@ def recompute(
     played, done = checkpointed(chain), 0
     salt, job = _salt(chain, salt), 2 * len(played)
     for steps, table in _one_ahead(all_hashes(chain, played.start, played.stop - 1, job)):
-        hashes = HexRows(table)
-        outcomes = chain.era.compute(Batch(len(table), hashes, salt, params=params or {}, job=job))
-        done += len(steps)
-        progress("computing results", done, len(played))
-        yield Results(steps, hashes, _checked(outcomes))
+        batch, start = Batch(len(table), HexRows(table), salt, params=params or {}, job=job), 0
+        for outcomes in chain.era.compute_chunks(batch):
+            rows = slice(start, start + len(outcomes))
+            start, done = rows.stop, done + len(outcomes)
+            progress("computing results", done, len(played))
+            yield Results(steps[rows], HexRows(table[rows]), _checked(outcomes))
 
 
 def _one_ahead(blocks: Iterator[tuple[Array, Array]]) -> Iterator[tuple[Array, Array]]:

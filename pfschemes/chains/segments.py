@@ -12,8 +12,8 @@ from pfschemes.columns import Array
 from pfschemes.errors import InputError
 from pfschemes.progress import Progress, no_progress
 
-# A block of this many hashes stays in the processor's cache until its results are computed.
-_BLOCK_ROWS = 2**15
+# Enough hashes for their results to be computed on every core.
+_BLOCK_ROWS = 2**18
 
 
 class BrokenCheckpointsError(InputError):
@@ -81,11 +81,8 @@ def _side_by_side(
     depth = max(_BLOCK_ROWS // len(segments), 1)
     for start in range(0, checkpoints.spacing, depth):
         downs = np.arange(start, min(start + depth, checkpoints.spacing))
-        block = np.empty((len(downs), *at.shape), np.uint8)
-        for layer in block:
-            layer[:] = at
-            at = link.step_all(layer, job)
-        yield (tops - downs[:, None]).ravel(), block.reshape(-1, link.size)
+        block, at = np.split(link.trails(at, len(downs), job), [-len(segments)])
+        yield (tops - downs[:, None]).ravel(), block
     for index, end in zip(segments, at, strict=True):
         if end.tobytes() != checkpoints.hashes[index - 1]:
             raise BrokenCheckpointsError(chain, index)

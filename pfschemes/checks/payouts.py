@@ -195,7 +195,7 @@ class Payouts:
         if meanings == {_MULTIPLIER} and not self._wins_paid_in_full and len(self.short) > 2:
             return "each is the bet's multiplier, so the column may hold that, not the amount paid"
         if self._far_overpaid > max(self._wins_paid_in_full, 1):
-            return "more bets were far overpaid than paid about what was due, so a column may be misread"
+            return "more bets were far overpaid than paid in full, so a column may be misread"
         return ""
 
     def _doubt(self, row: int, short: Short, misread: str) -> str:

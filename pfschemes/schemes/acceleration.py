@@ -1,6 +1,7 @@
 """Offers large batches to plugins' batch digests, and holds them to `hashlib`."""
 
 import warnings
+from collections.abc import Callable
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from pfschemes.columns import Array
 from pfschemes.errors import PfschemesError, PluginError, shown
 from pfschemes.extension.registry import Plugin, Registration, Registry
 from pfschemes.schemes.hashing import HashlibDigest, take_pieces
-from pfschemes.schemes.protocols import Pieces
+from pfschemes.schemes.protocols import HexRows, Pieces
 
 # Below this many rows, a call to a batch digest costs more than hashlib does.
 _FEWEST_ROWS = 64
@@ -21,12 +22,48 @@ def accelerated(
     registry: Registry, digest: HashlibDigest, key: Pieces, message: Pieces, rows: int, job: int
 ) -> Array | None:
     """The digest of each row from a plugin that agrees with `hashlib`, if one takes the batch."""
-    offers = registry.table("batch_digests").values() if job and rows >= _FEWEST_ROWS else ()
-    for offer in offers:
+
+    def ask(offer: Registration) -> Array | None:
+        result: Array | None = offer.plugin.guard(
+            lambda: offer.thing(digest.algorithm, key if digest.keyed else None, message, rows, job)
+        )
+        use = (offer.plugin, offer.name, digest, _shape(key), _shape(message))
+        if result is not None and use not in _checked:
+            _check(offer, result, digest, key, message, rows)
+            _checked.add(use)
+        return result
+
+    return _first_answer(registry, ask) if job and rows >= _FEWEST_ROWS else None
+
+
+def accelerated_trails(
+    registry: Registry, digest: HashlibDigest, hashes: Array, in_hex: bool, steps: int, job: int
+) -> Array | None:
+    """`hashes`, then the digest of each, and so on for `steps`, if a plugin offers that."""
+
+    def ask(offer: Registration) -> Array | None:
+        if not hasattr(offer.thing, "trails"):
+            return None
+        result: Array | None = offer.plugin.guard(
+            lambda: offer.thing.trails(digest.algorithm, hashes, in_hex, steps, job)
+        )
+        if result is not None:
+            if getattr(result, "shape", None) != ((steps + 1) * len(hashes), hashes.shape[1]):
+                raise _disagreement(offer)
+            earlier, later = result[: -len(hashes)], result[len(hashes) :]
+            message = HexRows(earlier) if in_hex else earlier
+            _check(offer, later, digest, (), (message,), steps * len(hashes))
+        return result
+
+    return _first_answer(registry, ask) if len(hashes) >= _FEWEST_ROWS else None
+
+
+def _first_answer(registry: Registry, ask: Callable[[Registration], Array | None]) -> Array | None:
+    for offer in registry.table("batch_digests").values():
         if offer.plugin in _distrusted:
             continue
         try:
-            result = _ask(offer, digest, key, message, rows, job)
+            result = ask(offer)
         except PfschemesError as error:
             _distrusted.add(offer.plugin)
             warnings.warn(f"{error}; using hashlib instead", stacklevel=1)
@@ -36,22 +73,23 @@ def accelerated(
     return None
 
 
-def _ask(
-    offer: Registration, digest: HashlibDigest, key: Pieces, message: Pieces, rows: int, job: int
-) -> Array | None:
-    result: Array | None = offer.plugin.guard(
-        lambda: offer.thing(digest.algorithm, key if digest.keyed else None, message, rows, job)
-    )
-    use = (offer.plugin, offer.name, digest, _shape(key), _shape(message))
-    if result is None or use in _checked:
-        return result
+def _check(
+    offer: Registration,
+    result: Array,
+    digest: HashlibDigest,
+    key: Pieces,
+    message: Pieces,
+    rows: int,
+) -> None:
     sample = np.linspace(0, rows - 1, _ROWS_CHECKED).astype(np.int64)
     expected = digest.many(take_pieces(key, sample), take_pieces(message, sample), len(sample))
     form = isinstance(result, np.ndarray) and (result.dtype, result.shape)
     if form != (expected.dtype, (rows, expected.shape[1])) or (result[sample] != expected).any():
-        raise PluginError(f"plugin {shown(offer.plugin.name)} disagrees with hashlib")
-    _checked.add(use)
-    return result
+        raise _disagreement(offer)
+
+
+def _disagreement(offer: Registration) -> PluginError:
+    return PluginError(f"plugin {shown(offer.plugin.name)} disagrees with hashlib")
 
 
 def _shape(pieces: Pieces) -> tuple[object, ...]:

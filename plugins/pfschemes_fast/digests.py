@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pfschemes import Pieces
+from pfschemes import HexRows, Pieces
 from pfschemes_fast.layout import LANES, Table, address, aligned, lane_bytes, work_bytes
 from pfschemes_fast.sha2 import VARIANTS, Variant
 
@@ -46,6 +46,26 @@ class FastDigests:
     def __call__(
         self, algorithm: str, key: Pieces | None, message: Pieces, rows: int, job: int
     ) -> NDArray[Any] | None:
+        kernel = self._kernel(algorithm, rows, job)
+        return None if kernel is None else _digests(kernel, VARIANTS[algorithm], key, message, rows)
+
+    def trails(
+        self, algorithm: str, hashes: NDArray[Any], in_hex: bool, steps: int, job: int
+    ) -> NDArray[Any] | None:
+        """Many steps of many chains in one call, in which the kernel reads what it just wrote."""
+        chains, size = hashes.shape
+        kernel = self._kernel(algorithm, chains, job)
+        # A row must have been written by the time that its group of lanes is read.
+        if kernel is None or chains < LANES or size != VARIANTS[algorithm].digest_bytes:
+            return None
+        rows = steps * chains
+        table = np.empty((chains + aligned(rows, LANES), size), np.uint8)
+        table[:chains] = hashes
+        messages = Table((HexRows(table[:rows]) if in_hex else table[:rows],), rows)
+        _hash_rows(kernel, VARIANTS[algorithm], None, messages, range(rows), table[chains:])
+        return table[: chains + rows]
+
+    def _kernel(self, algorithm: str, rows: int, job: int) -> "Kernel | None":
         variant = VARIANTS.get(algorithm)
         if variant is None or not rows or _turned_off():
             return None
@@ -54,8 +74,7 @@ class FastDigests:
             self._declined[algorithm] += rows
             with _loading:
                 self._consider(variant, max(job, self._declined[algorithm]))
-        kernel = self._kernels.get(algorithm)
-        return None if kernel is None else _digests(kernel, variant, key, message, rows)
+        return self._kernels.get(algorithm)
 
     def _consider(self, variant: Variant, job: int) -> None:
         if job < self._next_try[variant.name]:
@@ -86,16 +105,12 @@ def _digests(
     kernel: "Kernel", variant: Variant, key: Pieces | None, message: Pieces, rows: int
 ) -> NDArray[Any]:
     keys, messages = None if key is None else Table(key, rows), Table(message, rows)
-    lane = lane_bytes(max(messages.longest, keys.longest if keys else 0), variant.block_bytes)
     digests = np.empty((aligned(rows, LANES), variant.digest_bytes), np.uint8)
     threads = min(rows // _ROWS_FOR_A_THREAD, _CORES) or 1
     share = aligned(-(-rows // threads), LANES)
 
     def hash_share(first: int) -> None:
-        work = np.empty(work_bytes(lane, variant.block_bytes) + 64, np.uint8)
-        tables = keys.address if keys else 0, messages.address
-        end = min(first + share, rows)
-        kernel(*tables, first, end, address(digests), aligned(address(work), 64), lane)
+        _hash_rows(kernel, variant, keys, messages, range(first, min(first + share, rows)), digests)
 
     if threads == 1:
         hash_share(0)
@@ -106,3 +121,17 @@ def _digests(
         with ThreadPoolExecutor(threads) as pool:
             list(pool.map(hash_share, range(0, rows, share)))
     return digests[:rows]
+
+
+def _hash_rows(
+    kernel: "Kernel",
+    variant: Variant,
+    keys: Table | None,
+    messages: Table,
+    rows: range,
+    digests: NDArray[Any],
+) -> None:
+    lane = lane_bytes(max(messages.longest, keys.longest if keys else 0), variant.block_bytes)
+    work = np.empty(work_bytes(lane, variant.block_bytes) + 64, np.uint8)
+    tables = keys.address if keys else 0, messages.address
+    kernel(*tables, rows.start, rows.stop, address(digests), aligned(address(work), 64), lane)

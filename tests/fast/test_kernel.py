@@ -156,3 +156,17 @@ def test_columns_that_would_be_read_out_of_bounds_are_refused(piece, error, monk
     monkeypatch.delenv("PFSCHEMES_NO_FAST", raising=False)
     with pytest.raises(error):
         FastDigests()("sha256", None, (piece,), 100, LARGE_JOB)
+
+
+@pytest.mark.parametrize("in_hex", [True, False])
+@pytest.mark.parametrize("chains", [16, 17, 75])
+def test_chains_are_walked_in_one_call(algorithm, chains, in_hex, monkeypatch):
+    pytest.importorskip("numba")
+    monkeypatch.delenv("PFSCHEMES_NO_FAST", raising=False)
+    hashes = [hashlib.new(algorithm, b"%d" % chain).digest() for chain in range(chains)]
+    start = np.frombuffer(b"".join(hashes), np.uint8).reshape(chains, -1)
+    for row in range(5 * chains):
+        text = hashes[row].hex().encode() if in_hex else hashes[row]
+        hashes.append(hashlib.new(algorithm, text).digest())
+    found = FastDigests().trails(algorithm, start, in_hex, 5, LARGE_JOB)
+    assert found.tobytes() == b"".join(hashes)
