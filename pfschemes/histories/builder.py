@@ -7,6 +7,7 @@ import numpy as np
 from pfschemes.columns import Array, Coded
 from pfschemes.histories.blocks import Block
 from pfschemes.histories.decimals import ABSENT, Amounts, read_amounts
+from pfschemes.histories.fillers import find_fillers
 from pfschemes.histories.given import Given
 from pfschemes.histories.history import History, Ids, Setup, Terms
 from pfschemes.histories.naming import Schemes
@@ -70,7 +71,8 @@ class HistoryBuilder:
         setups = rows.setups(ids, scheme_doubts)
         rows.check_needs(ids, nonces, claims)
         terms, targets = rows.terms(ids)
-        blank, totals = rows.not_bets(name)
+        failed = np.flatnonzero(rows.problems.codes)
+        blank, totals = find_fillers(name, block, failed, self.given.columns)
         self.notes += [
             f"{name}:{line}: a row of totals, not a bet." for line in block.lines[totals]
         ]

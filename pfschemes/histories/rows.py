@@ -10,14 +10,12 @@ from typing import Any
 import numpy as np
 
 from pfschemes.columns import Array, Coded, combine
-from pfschemes.errors import InputError, shown
-from pfschemes.histories.blocks import Block, Cells, header_score, params_of
+from pfschemes.errors import shown
+from pfschemes.histories.blocks import Block, Cells, params_of
 from pfschemes.histories.decimals import UNREADABLE, read_counts, without_noise
 from pfschemes.histories.fields import (
-    FIELDS,
     UNSURE_OUTCOME,
     is_known,
-    match_columns,
     plain_name,
     unit_of,
 )
@@ -29,12 +27,10 @@ from pfschemes.schemes.claims import Claim
 from pfschemes.schemes.scheme import Scheme
 
 _SAMPLE_ROWS = 40
-_FIELDS_OF_A_HEADER = 3
 _BAD_NONCE = "the nonce {} is not a whole number from 0 up, of at most 18 digits"
 _NOT_UTF8 = "a seed has a character that is not UTF-8; save the file again as UTF-8"
 _RETYPED = "a spreadsheet has rounded a seed as if it were a number"
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
-_TOTALS = ("total", "totals", "sum", "grandtotal")
 
 
 def file_mark(block: Block, given: Given) -> str | None:
@@ -227,42 +223,6 @@ class Rows:
     def _target(self, text: str) -> float:
         number = read_number(text, self.mark)
         return np.nan if number is None else float(without_noise(number))
-
-    def not_bets(self, file: str) -> tuple[Array, Array]:
-        """Among the rows that failed: those that are blank or repeat the header, and totals."""
-        blank, totals = [], []
-        failed = np.flatnonzero(self.problems.codes)
-        columns = (
-            [self.block.column(place) for place in range(len(self.block.headers))]
-            if len(failed)
-            else []
-        )
-        for row in failed.tolist() if columns and not self.block.from_records else ():
-            first = next(filter(None, (cells.text(row).strip() for cells in columns)), "")
-            if not first or first.startswith("```") or self._is_header(columns, row, file):
-                blank.append(row)
-            elif plain_name(first) in _TOTALS:
-                totals.append(row)
-        return np.array(blank, np.int64), np.array(totals, np.int64)
-
-    def _is_header(self, columns: list[Cells], row: int, file: str) -> bool:
-        """True for the header again, as where two exports were joined."""
-        if any(cells.text(row)[:1].isdigit() for cells in columns):
-            return False
-        names = [cells.text(row).strip("\ufeff") for cells in columns]
-        if names == self.block.headers:
-            return True
-        if header_score(names, self.given.columns) < _FIELDS_OF_A_HEADER:
-            return False
-        own = match_columns(names, self.given.columns)
-        if any(
-            own.get(name) != place for name, place in self.block.places.items() if name in FIELDS
-        ):
-            raise InputError(
-                f"{file}:{self.block.lines[row]}: a second header has other columns than the "
-                "first; save each table as a file of its own"
-            )
-        return True
 
 
 def _either(test: Array, chosen: Coded[str], other: Coded[str]) -> Coded[str]:

@@ -105,7 +105,7 @@ def test_only_the_owner_can_read_the_files(database):
 def test_a_version_1_database_opens_whole(database):
     """The dump was written by version 1. Never regenerate it."""
     with closing(sqlite3.connect(database)) as connection:
-        connection.executescript(Path(__file__).with_name("version_1.sql").read_text())
+        connection.executescript(Path(__file__).with_name("version-1.sql").read_text())
     with House(database) as house:
         bet = house.bet("lucky", player="ada")
         assert (bet.nonce, bet.outcome) == (1, dice(house.rotate("ada").revealed, "lucky", 1))
