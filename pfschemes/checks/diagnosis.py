@@ -175,8 +175,10 @@ class Diagnostician:
             chance = self._log_chance(fix, self.rows[places[: 4 * _SAMPLE]])
             tries = len(self.eras) if is_era else len(self.tried) * (1 if whole else int(bad.sum()))
             is_sure = chance + math.log(tries) < math.log(_FALSE_ERAS if is_era else FALSE_FITS)
-            # Too few bets to be sure still deserve a pointer, if they are all that there is.
-            if not is_sure and (end - start < len(self.rows) or chance > math.log(0.01)):
+            # Too few bets to be sure still deserve a pointer, if they are all that there is, or if
+            # a slip in their seed has made them a pair of their own.
+            alone = end - start == len(self.rows) or (whole and fix in SEED_FIXES)
+            if not is_sure and (not alone or chance > math.log(0.01)):
                 return None
         bad[start:end] = False
         begins, ends = (

@@ -115,3 +115,10 @@ def test_a_spreadsheets_damage_to_a_seed_is_diagnosed(true, saved, fix):
     rows = [{**bet, "client_seed": saved} for bet in bets(range(8), client=true)]
     [finding, *_] = pfschemes.verify(rows).findings
     assert finding.details["diagnosis"]["correction"] == f"client_seed={fix}"
+
+
+def test_a_slip_in_one_rows_seed_gets_a_pointer():
+    rows = bets(range(12))
+    rows[0]["client_seed"] = "Player"
+    [finding] = pfschemes.verify(rows).findings
+    assert finding.details["diagnosis"]["correction"] == "client_seed=lower"
