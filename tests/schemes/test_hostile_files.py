@@ -11,11 +11,8 @@ from schemes.hostile import FILES
 
 resource = pytest.importorskip("resource", reason="no memory cap on this system")
 
-# The others work until a limit stops them. They must end, but how soon depends on the machine.
-PLAINLY_HOSTILE = (
-    *("attribute", "tower of powers", "long range", "endless rejection"),
-    *("alias bomb", "deep lists", "deep blocks", "deep formula"),
-)
+# These hash for about a second before a limit stops them, so only the runner's alarm bounds them.
+SLOW_TO_REFUSE = ("long messages for many digests", "long rejections by row")
 
 # One process runs them all, under a cap on memory beyond what starting up took. Time is the
 # processor's, so a busy machine does not count against it.
@@ -26,7 +23,7 @@ from pfschemes.cli.main import run
 
 if sys.platform == "linux":
     size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
-    resource.setrlimit(resource.RLIMIT_AS, (size + 500 * 2**20,) * 2)
+    resource.setrlimit(resource.RLIMIT_AS, (size + 300 * 2**20,) * 2)
 
 def overdue(*_):
     raise RuntimeError("still running")
@@ -63,9 +60,9 @@ def results(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", FILES)
-def test_refused_at_once(results, name):
+def test_refused_within_a_second(results, name):
     for command, codes in (("roll", (2, 3)), ("check", (1,))):
         code, message, seconds = results[name][command]
         assert code in codes, command
         assert "error: " in message, command
-        assert seconds < 1 or name not in PLAINLY_HOSTILE, command
+        assert seconds < 1 or name in SLOW_TO_REFUSE, command
