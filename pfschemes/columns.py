@@ -59,6 +59,10 @@ class Coded(Generic[T]):
             return Coded(self.values, codes)
         return Coded(Coded(self.values, used).tolist(), codes)
 
+    def merged(self: "Coded[H]") -> "Coded[H]":
+        """The same column with one code for equal values, which `map` may have made."""
+        return Coded.of(self.values).take(self.codes)
+
     def map(self, function: Callable[[T], U]) -> "Coded[U]":
         return Coded(list(map(function, self.values)), self.codes)
 

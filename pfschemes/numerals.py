@@ -57,3 +57,7 @@ def decimal_mark(texts: Iterable[str]) -> str | None:
 def read_list(text: str) -> list[str]:
     """The items of `[1, 2]`, `1;2` or `1 2`, nested or not."""
     return text.translate(_LIST_PUNCTUATION).split()
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + "s" * (count != 1)

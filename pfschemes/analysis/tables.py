@@ -58,8 +58,8 @@ def _codes(column: Value) -> Iterator[tuple[Array, int]]:
         yield from _codes(column.numerator)
         yield from _codes(column.denominator)
     elif isinstance(column, Coded):
-        labels = Coded.of(column.values)
-        yield labels.codes[column.codes], len(labels.values)
+        labels = column.merged()
+        yield labels.codes, len(labels.values)
     elif isinstance(column, np.ndarray):
         values, codes = np.unique(column, return_inverse=True)
         yield codes, len(values)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -15,6 +14,7 @@ from pfschemes.chains.segments import all_hashes
 from pfschemes.chains.walk import Place
 from pfschemes.columns import Array
 from pfschemes.errors import InputError, UndefinedOutcomeError
+from pfschemes.prefetch import prefetched
 from pfschemes.progress import Progress, no_progress
 from pfschemes.schemes.batch import Batch
 from pfschemes.schemes.chunking import keep_freed_memory
@@ -132,23 +132,15 @@ def recompute(
     """
     played, done = checkpointed(chain), 0
     salt, job = _salt(chain, salt), 2 * len(played)
-    for steps, table in _one_ahead(all_hashes(chain, played.start, played.stop - 1, job)):
+    keep_freed_memory()
+    # Walk the next block while this one is computed: a walk alone would leave cores idle.
+    for steps, table in prefetched(all_hashes(chain, played.start, played.stop - 1, job), 1):
         batch, start = Batch(len(table), HexRows(table), salt, params=params or {}, job=job), 0
         for outcomes in chain.era.compute_chunks(batch):
             rows = slice(start, start + len(outcomes))
             start, done = rows.stop, done + len(outcomes)
             progress("computing results", done, len(played))
             yield Results(steps[rows], HexRows(table[rows]), _checked(outcomes))
-
-
-def _one_ahead(blocks: Iterator[tuple[Array, Array]]) -> Iterator[tuple[Array, Array]]:
-    """Walk the next block while this one is computed: a walk alone would leave cores idle."""
-    keep_freed_memory()
-    with ThreadPoolExecutor(1, "pfschemes") as pool:
-        coming = pool.submit(next, blocks, None)
-        while block := coming.result():
-            coming = pool.submit(next, blocks, None)
-            yield block
 
 
 def checkpointed(chain: KnownChain) -> range:

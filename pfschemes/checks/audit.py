@@ -9,7 +9,7 @@ import numpy as np
 from pfschemes.checks import unread
 from pfschemes.checks.commands import Call
 from pfschemes.checks.corrections import correct
-from pfschemes.checks.findings import LEVELS, counted
+from pfschemes.checks.findings import LEVELS
 from pfschemes.checks.gaps import find_gaps, gap_findings, tally_missing
 from pfschemes.checks.luck import SKIPPED, UNLUCKY, Luck
 from pfschemes.checks.mismatches import Mismatches
@@ -26,6 +26,7 @@ from pfschemes.histories.given import FileLike, Given, HistoryLike
 from pfschemes.histories.history import History
 from pfschemes.histories.reading import read_history
 from pfschemes.histories.source import Source
+from pfschemes.numerals import counted
 from pfschemes.progress import Progress, no_progress
 from pfschemes.schemes.catalogue import Catalogue, default_catalogue
 from pfschemes.schemes.claims import Agreement

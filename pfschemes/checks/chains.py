@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from pfschemes.chains.rounds import check_rounds
-from pfschemes.checks.findings import FindingGroup, counted, each_row
+from pfschemes.checks.findings import FindingGroup, each_row
 from pfschemes.columns import Array
 from pfschemes.histories.decimals import UNREADABLE
 from pfschemes.histories.history import History, Setup
+from pfschemes.numerals import counted
 from pfschemes.progress import Progress
 from pfschemes.schemes.catalogue import Catalogue
 from pfschemes.schemes.scheme import Scheme

@@ -217,11 +217,10 @@ def _edited(column: Coded[Any], rows: Array, edit: Callable[[Any], Any]) -> Code
     if not rows.any():
         return column
     part = column.take(rows).compact()
-    # Equal values keep one code, as they have when they are read.
-    values = Coded.of([*column.values, *map(edit, part.values)])
     codes = column.codes.copy()
     codes[rows] = part.codes + len(column.values)
-    return Coded(values.values, values.codes[codes])
+    # Equal values keep one code, as they have when they are read.
+    return Coded([*column.values, *map(edit, part.values)], codes).merged()
 
 
 def _with_setups(history: History, rows: Array, edit: Callable[[Setup], Setup]) -> History:

@@ -109,10 +109,6 @@ def each_row(rows: Array, describe: Callable[[int], str | dict[str, Any]]) -> De
     return some
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
-
-
 def first_rows(codes: Array, rows: Array, count: int) -> Array:
     """For each code below `count`, the first of `rows` that has it, or -1."""
     first = np.full(count, -1)

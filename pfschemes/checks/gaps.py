@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pfschemes.checks.findings import FindingGroup, counted
+from pfschemes.checks.findings import FindingGroup
 from pfschemes.checks.luck import Luck
 from pfschemes.checks.recompute import outcomes_of, recompute
 from pfschemes.checks.rotation import Timeline
 from pfschemes.checks.slots import Slots
 from pfschemes.columns import Array, groups
 from pfschemes.histories.history import History
+from pfschemes.numerals import counted
 from pfschemes.schemes.scheme import Scheme
 
 MAX_RECOMPUTED = 1_000_000

@@ -15,13 +15,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from pfschemes.checks.controls import Controls
-from pfschemes.checks.findings import FindingGroup, counted
+from pfschemes.checks.findings import FindingGroup
 from pfschemes.checks.recompute import Recomputed
 from pfschemes.checks.report import LuckTest
 from pfschemes.checks.settling import Placed, placed_bets
 from pfschemes.columns import Array
 from pfschemes.errors import PluginError
 from pfschemes.histories.history import History
+from pfschemes.numerals import counted
 from pfschemes.schemes.betting import BetRule, Settlement
 from pfschemes.schemes.scheme import Scheme
 

@@ -9,11 +9,12 @@ import numpy as np
 from pfschemes.checks.commands import Call
 from pfschemes.checks.corrections import Fix
 from pfschemes.checks.diagnosis import SEED_FIXES, Diagnosis, Diagnostician
-from pfschemes.checks.findings import FindingGroup, counted, each_row
+from pfschemes.checks.findings import FindingGroup, each_row
 from pfschemes.checks.recompute import outcomes_of, recompute
 from pfschemes.checks.seeds import commitments_of
 from pfschemes.columns import Array, Coded, groups
 from pfschemes.histories.history import History
+from pfschemes.numerals import counted
 from pfschemes.progress import Progress
 from pfschemes.schemes.catalogue import Catalogue
 from pfschemes.schemes.claims import Agreement, claim_items
@@ -67,8 +68,8 @@ class Mismatches:
         history = self.history
         fallback = _DOCUMENTED if scheme.evidence == "documented" else ""
         setups = history.setups.take(rows).compact()
-        reasons = Coded.of(setup.doubt or setup.result_doubt or fallback for setup in setups.values)
-        texts, codes = list(reasons.values), reasons.codes[setups.codes]
+        reasons = setups.map(lambda it: it.doubt or it.result_doubt or fallback).merged()
+        texts, codes = list(reasons.values), reasons.codes
         marked = {reason: np.isin(rows, found) for reason, found in doubts.items()}
         differs = np.isin(agreement, [Agreement.DIFFERS, Agreement.DOUBTFUL])
         for _, places in groups(history.files.codes[rows]):
@@ -83,9 +84,11 @@ class Mismatches:
 
     def _rounded_by_file(self, scheme: Scheme, rows: Array, differs: Array) -> bool:
         """A spreadsheet saves the places that it shows, which may be fewer than the site gave."""
+        if differs.sum() < _FEWEST_ROUNDED:
+            return False
         claims = self.history.claim_numbers[self.history.claims.codes[rows]]
         places = next((it for it in range(4) if (claims.round(it) == claims).all()), None)
-        if places is None or differs.sum() < _FEWEST_ROUNDED:
+        if places is None:
             return False
         for done in recompute(self.history, scheme, rows[differs]):
             true = done.outcomes.value

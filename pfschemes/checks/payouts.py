@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pfschemes.checks.findings import FindingGroup, counted, each_row
+from pfschemes.checks.findings import FindingGroup, each_row
 from pfschemes.checks.recompute import Recomputed
 from pfschemes.checks.settling import Placed, placed_bets, terms_at
 from pfschemes.columns import Array
@@ -16,6 +16,7 @@ from pfschemes.errors import PluginError
 from pfschemes.formula import ratios
 from pfschemes.formula.values import Ratio, python_values, take_rows
 from pfschemes.histories.history import History
+from pfschemes.numerals import counted
 from pfschemes.schemes.betting import BetRule
 from pfschemes.schemes.claims import holds
 from pfschemes.schemes.scheme import Scheme
@@ -115,10 +116,10 @@ class Payouts:
         differs = covered & (abs(due - paid) > np.maximum(due * 0.9e-6, unit * 0.9))
         assumed = any(it.assumed and name not in bets.stated for name, it in rule.params.items())
         in_full = covered & ~differs & (due > 0)
-        far_over = differs & (paid > 1.25 * due)
-        self._wins_paid_in_full += int((in_full | (differs & (paid > due) & ~far_over)).sum())
+        over, far_over = differs & (paid > due), differs & (paid > 1.25 * due)
+        self._wins_paid_in_full += int((in_full | (over & ~far_over)).sum())
         self._wins_that_confirm += int((in_full & (unit * 200 <= due)).sum()) * assumed
-        self.overpaid += int((differs & (paid > due)).sum()) * rule.pays
+        self.overpaid += int(over.sum()) * rule.pays
         self._far_overpaid += int(far_over.sum()) * rule.pays
         places = np.flatnonzero(differs & (paid < due) if rule.pays else covered)
         if len(places):

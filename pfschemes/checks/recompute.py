@@ -38,10 +38,10 @@ def recompute(history: History, scheme: Scheme, rows: Array, job: int = 0) -> It
     for start in range(0, len(rows), _SLICE):
         part = rows[start : start + _SLICE]
         params = _params(history, scheme, part)
-        shared = Coded.of(
-            it if isinstance(it, str) else _batch_key(scheme, it) for it in params.values
-        )
-        for code, places in groups(shared.codes[params.codes]):
+        shared = params.map(
+            lambda it: it if isinstance(it, str) else _batch_key(scheme, it)
+        ).merged()
+        for code, places in groups(shared.codes):
             key = shared.values[code]
             if isinstance(key, str):
                 yield _refused(part[places], key)
@@ -99,14 +99,13 @@ def _params(history: History, scheme: Scheme, rows: Array) -> Coded[dict[str, An
     """Each row's checked parameters, or what is wrong with them."""
     counted = [name for name, it in scheme.params.items() if it.from_length]
     terms = history.terms.take(rows).compact()
-    own = Coded.of(tuple(pair for pair in it if pair[0] in scheme.params) for it in terms.values)
-    columns: list[Coded[Any]] = [Coded(own.values, own.codes[terms.codes])]
+    own = terms.map(lambda it: tuple(pair for pair in it if pair[0] in scheme.params)).merged()
+    columns: list[Coded[Any]] = [own]
     if all(set(counted) <= dict(it).keys() for it in own.values):
         counted = []
     if counted:
-        columns.append(history.claims.take(rows).compact().map(lambda it: claim_length(scheme, it)))
-        lengths = Coded.of(columns[1].values)
-        columns[1] = Coded(lengths.values, lengths.codes[columns[1].codes])
+        lengths = history.claims.take(rows).compact().map(lambda it: claim_length(scheme, it))
+        columns.append(lengths.merged())
 
     def read(cells: tuple[Terms, ...]) -> dict[str, Any] | str:
         try:
@@ -136,12 +135,12 @@ def _batch(
     }
     varying = {name: params.map(itemgetter(name)) for name in first.keys() - shared.keys()}
     salt = scheme.defaults.get("client_seed", "")
-    clients = Coded.of(map(attrgetter("client_seed"), setups.values))
+    clients = setups.map(attrgetter("client_seed")).merged()
     nonces = history.nonces[rows].astype(np.int64)
     batch = Batch(
         len(rows),
         setups.map(attrgetter("server_seed")),
-        Coded([seed or salt for seed in clients.values], clients.codes[setups.codes]),
+        clients.map(lambda seed: seed or salt),
         np.where(nonces < 0, int(scheme.defaults.get("nonce", 0)), nonces),
         {**shared, **varying},
         job,

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pfschemes.checks.findings import FindingGroup, counted, each_row
+from pfschemes.checks.findings import FindingGroup, each_row
 from pfschemes.checks.slots import Slots
 from pfschemes.columns import Array, Coded, groups
 from pfschemes.histories.history import History
+from pfschemes.numerals import counted
 
 _MOST_RETURNS = 3
 
@@ -106,10 +107,10 @@ def _back_in_file(
     history: History, slots: Slots, timeline: Timeline, places: Array, seed_at: Array
 ) -> Array:
     """Without times: returns within one file and game, if its rows look to be in order of play."""
-    schemes = Coded.of(setup.scheme for setup in history.setups.values)
     rows = slots.order[places]
+    schemes = history.setups.take(rows).map(lambda it: it.scheme).merged()
     lists = history.files.codes[rows].astype(np.int64) * len(schemes.values)
-    lists = (lists + schemes.codes[history.setups.codes[rows]]) * len(timeline.scope)
+    lists = (lists + schemes.codes) * len(timeline.scope)
     found = [places[:0]]
     for _, members in groups(
         np.unique(lists + timeline.scope[seed_at[places]], return_inverse=True)[1]

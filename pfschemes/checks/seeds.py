@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from pfschemes.checks.findings import FindingGroup, counted, each_row, first_rows
+from pfschemes.checks.findings import FindingGroup, each_row, first_rows
 from pfschemes.checks.report import Counts
 from pfschemes.columns import Array, Coded
 from pfschemes.errors import InputError, shown
 from pfschemes.histories.given import Given
 from pfschemes.histories.history import History, Setup
+from pfschemes.numerals import counted
 from pfschemes.schemes.batch import Batch
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.troubles import Trouble

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pfschemes.checks.recompute import Recomputed
-from pfschemes.columns import Array, Coded, groups
+from pfschemes.columns import Array, groups
 from pfschemes.errors import InputError
 from pfschemes.formula.values import take_rows
 from pfschemes.histories.history import History, Terms
@@ -40,8 +40,8 @@ def placed_bets(
         left_out["the target is missing, or is not a number"] += int((~usable).sum())
     places = np.flatnonzero(usable)
     terms = history.terms.take(done.rows[places]).compact().map(partial(_parted, rule))
-    shared = Coded.of(it.shared for it in terms.values)
-    for code, members in groups(shared.codes[terms.codes]):
+    shared = terms.map(lambda it: it.shared).merged()
+    for code, members in groups(shared.codes):
         part, own = done.take(places[members]), terms.take(members).compact()
         columns: dict[str, Any] = {
             name: list(np.array([it.lists[name] for it in own.values]).T[:, own.codes])

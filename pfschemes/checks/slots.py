@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pfschemes.checks.findings import FindingGroup, counted, each_row
+from pfschemes.checks.findings import FindingGroup, each_row
 from pfschemes.columns import Array, Coded
 from pfschemes.errors import InputError
 from pfschemes.histories.history import History, Setup, Terms
+from pfschemes.numerals import counted
 from pfschemes.schemes.betting import read_condition
 
 
@@ -78,11 +79,10 @@ def sort_into_slots(history: History, readable: Array) -> Slots:
         counts = "nonce" in scheme.inputs and not scheme.shared_seeds
         return Pair(scheme.nonces.counter, seed, setup.client_seed, counts)
 
-    pairs = Coded.of(map(pair, history.setups.values))
-    codes = pairs.codes[history.setups.codes]
-    known = np.array([it is not None for it in pairs.values])[codes]
+    pairs = history.setups.map(pair).merged()
+    known = pairs.array(lambda it: it is not None, bool)
     rows = np.flatnonzero(known & (readable | (history.nonces >= 0))).astype(np.int32)
-    codes, nonces = codes[rows], history.nonces[rows]
+    codes, nonces = pairs.codes[rows], history.nonces[rows]
     if ((codes[1:] < codes[:-1]) | ((codes[1:] == codes[:-1]) & (nonces[1:] < nonces[:-1]))).any():
         order = _order(codes, nonces)
         rows, codes, nonces = rows[order], codes[order], nonces[order]
@@ -179,9 +179,7 @@ def _contradicts_before(values: Array) -> Array:
 
 def _codes(column: Coded[Any], key: Callable[[Any], Any]) -> Array:
     """A number for each row, the same where `key` of its value is."""
-    column = column.compact()
-    codes: Array = Coded.of(map(key, column.values)).codes[column.codes]
-    return codes
+    return column.compact().map(key).merged().codes
 
 
 def _ids(history: History, rows: Array) -> Array:

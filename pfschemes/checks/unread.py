@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from pfschemes.checks.findings import FindingGroup, counted, each_row
+from pfschemes.checks.findings import FindingGroup, each_row
 from pfschemes.columns import Array, groups
 from pfschemes.errors import InputError, shown
 from pfschemes.histories.decimals import UNREADABLE
 from pfschemes.histories.history import History
+from pfschemes.numerals import counted
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.troubles import Trouble
 

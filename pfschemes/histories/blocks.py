@@ -43,9 +43,7 @@ class ListCells:
     values: Sequence[Claim]
 
     def coded(self) -> Coded[Claim]:
-        distinct = {value: code for code, value in enumerate(dict.fromkeys(self.values))}
-        codes = np.fromiter(map(distinct.__getitem__, self.values), np.int32, len(self.values))
-        return Coded(list(distinct), codes)
+        return Coded.of(self.values)
 
     def padded(self) -> Array:
         if max(map(len, self.values)) <= MAX_SHORT_CELL:

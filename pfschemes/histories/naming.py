@@ -7,6 +7,7 @@ from pathlib import PureWindowsPath
 from pfschemes.errors import PfschemesError, shown
 from pfschemes.histories.fields import plain_name
 from pfschemes.schemes.catalogue import Catalogue
+from pfschemes.schemes.definition import site_of
 from pfschemes.schemes.scheme import Scheme
 
 
@@ -53,13 +54,17 @@ class Schemes:
 
     @cached_property
     def _sites(self) -> set[str]:
-        return {name.partition("/")[0] for name in self._catalogue.ids()}
+        return set(map(site_of, self._catalogue.ids()))
+
+    @cached_property
+    def _sites_by_plain_name(self) -> dict[str, str]:
+        return {plain_name(site): site for site in self._sites}
 
     def _site(self, name: str) -> str:
         """`bcgame` for "BC.Game", `stake` for "Stake.com" and `just-dice` for "Just-Dice"."""
         if not name.strip():
             return ""
-        known = {plain_name(site): site for site in self._sites}
+        known = self._sites_by_plain_name
         whole, bare = plain_name(name), plain_name(name.rpartition(".")[0])
         return known.get(whole) or known.get(bare) or whole
 

@@ -245,8 +245,8 @@ def _about(cells: Cells, rows: Array, message: str) -> Coded[str]:
 
 
 def _only(values: Coded[dict[str, Any]], name: str) -> tuple[list[str], Array]:
-    texts = Coded.of(str(it.get(name, "")) for it in values.values)
-    return list(texts.values), texts.codes[values.codes]
+    texts = values.map(lambda it: str(it.get(name, ""))).merged()
+    return list(texts.values), texts.codes
 
 
 def _frozen(value: Any) -> Any:

@@ -1,12 +1,12 @@
 """Reads a file of lines a few megabytes at a time, so that its size does not set the memory."""
 
-from collections import deque
 from collections.abc import Iterator
 from typing import IO
 
 from pfschemes.errors import InputError
 from pfschemes.histories.blocks import Block
 from pfschemes.histories.source import Source
+from pfschemes.prefetch import prefetched
 
 MAX_LINE = 2**20
 _STRETCH = 2**23
@@ -35,13 +35,4 @@ def line_too_long(source: Source) -> InputError:
 
 def read_ahead(blocks: Iterator[Block], source: Source) -> Iterator[Block]:
     """Parse a large file's next block on another core while the caller works on this one."""
-    if source.size <= _STRETCH:
-        yield from blocks
-        return
-    from concurrent.futures import ThreadPoolExecutor
-
-    with ThreadPoolExecutor(1) as reader:
-        coming = deque(reader.submit(next, blocks, None) for _ in range(2))
-        while (block := coming.popleft().result()) is not None:
-            coming.append(reader.submit(next, blocks, None))
-            yield block
+    return prefetched(blocks, 2) if source.size > _STRETCH else blocks

@@ -7,7 +7,7 @@ from itertools import pairwise
 from pfschemes.errors import PfschemesError, SchemeError
 from pfschemes.formula.syntax import Formula
 from pfschemes.lint.problems import Problem
-from pfschemes.lint.vectors import vector_nonce, vector_params
+from pfschemes.lint.vectors import vector_params
 from pfschemes.schemes.batch import Batch, Inputs
 from pfschemes.schemes.definition import Key
 from pfschemes.schemes.facts import Vector
@@ -77,7 +77,7 @@ def outcomes_off_board(scheme: Scheme) -> Iterator[Problem]:
     for vector in scheme.vectors[:1] if scheme.board else ():
         params = vector_params(scheme, vector)
         try:
-            scheme.explain(vector.server_seed, vector.client_seed, vector_nonce(vector), params)
+            scheme.explain(vector.server_seed, vector.client_seed, vector.nonce, params)
         except SchemeError as error:
             yield from (Problem("error", "invalid", problem) for problem in error.problems)
         except PfschemesError:

@@ -55,7 +55,7 @@ def vector_params(scheme: Scheme, vector: Vector) -> dict[str, Any]:
 
 def _faults(scheme: Scheme, vector: Vector) -> Iterator[tuple[str, str]]:
     params = vector_params(scheme, vector)
-    batch = Batch(1, vector.server_seed, vector.client_seed, vector_nonce(vector), params)
+    batch = Batch(1, vector.server_seed, vector.client_seed, _nonce(vector), params)
     outcomes = scheme.compute(batch)
     if trouble := outcomes.troubles.of(0):
         if not issubclass(trouble.error, UndefinedOutcomeError):
@@ -78,7 +78,7 @@ def _faults(scheme: Scheme, vector: Vector) -> Iterator[tuple[str, str]]:
             )
 
 
-def vector_nonce(vector: Vector) -> int | None:
+def _nonce(vector: Vector) -> int | None:
     if vector.nonce is not None and vector.nonce >= MAX_NONCE:
         raise InputError("the nonce is beyond the limit of 18 digits")
     return vector.nonce

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pfschemes.analysis.evenness import Evenness
 from pfschemes.analysis.results import Analysis, Return, Test
-from pfschemes.checks.findings import counted
+from pfschemes.numerals import counted
 from pfschemes.schemes.explanation import show_outcome
 
 _LAYOUTS = {"ratio": "{:.3f}x", "correlation": "{:+.4f}", "deviation": "{:.2%}"}

@@ -1,7 +1,8 @@
 """The sentences that the terminal summary and the HTML report share."""
 
-from pfschemes.checks.findings import FAILED, SUSPICIOUS, UNCHECKED, counted
+from pfschemes.checks.findings import FAILED, SUSPICIOUS, UNCHECKED
 from pfschemes.checks.report import Counts, Report, Verdict
+from pfschemes.numerals import counted
 
 HEADINGS = {
     FAILED: "Failed: the record contradicts the scheme",

@@ -1,10 +1,11 @@
 """The catalogue's schemes in brief, for `list` and for the catalogue page."""
 
-import re
 from collections.abc import Collection
 from typing import Any
 
+from pfschemes.histories.fields import plain_name
 from pfschemes.schemes.catalogue import Catalogue
+from pfschemes.schemes.definition import site_of
 from pfschemes.schemes.scheme import Scheme
 
 
@@ -18,9 +19,9 @@ def select_schemes(
 
     Names match in any case and with any punctuation, so "BC.Game" finds the site `bcgame`.
     """
-    wanted_sites, wanted_games = set(map(_folded, sites)), set(map(_folded, games))
+    wanted_sites, wanted_games = set(map(plain_name, sites)), set(map(plain_name, games))
     schemes, problems = catalogue.load(
-        name for name in catalogue.ids() if not sites or _folded(site_of(name)) in wanted_sites
+        name for name in catalogue.ids() if not sites or plain_name(site_of(name)) in wanted_sites
     )
     return [
         scheme
@@ -30,17 +31,9 @@ def select_schemes(
     ], problems
 
 
-def site_of(scheme_id: str) -> str:
-    return scheme_id.partition("/")[0]
-
-
-def _folded(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold())
-
-
 def _game_names(scheme: Scheme) -> set[str]:
     """With each word of its game, so that "dice" finds `classic-dice` too."""
-    return set(map(_folded, [scheme.definition.name, scheme.game, *scheme.game.split("-")]))
+    return set(map(plain_name, [scheme.definition.name, scheme.game, *scheme.game.split("-")]))
 
 
 def summary(scheme: Scheme) -> dict[str, Any]:

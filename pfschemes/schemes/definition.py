@@ -13,6 +13,10 @@ _MERGED_BY_NAME = {"params", "constants", "defaults", "steps"}
 _RIVALS = {"chain": "commitment", "commitment": "chain"}
 
 
+def site_of(scheme_id: str) -> str:
+    return scheme_id.partition("/")[0]
+
+
 @dataclass(frozen=True)
 class Definition:
     id: str
@@ -36,7 +40,7 @@ class Definition:
 
     @property
     def site(self) -> str:
-        return self.name if self.is_file else self.id.partition("/")[0]
+        return self.name if self.is_file else site_of(self.id)
 
     def place(self, key: Key) -> str:
         """Where a key was written, or failing that the nearest key around it."""

@@ -62,8 +62,7 @@ class Bets:
     def _column(self, name: str) -> Coded[Any]:
         if name == "nonce":
             return Coded.of(self.history.nonces.tolist())
-        setups = self.history.setups
-        return Coded.of(getattr(setup, name) for setup in setups.values).take(setups.codes)
+        return self.history.setups.map(lambda setup: getattr(setup, name)).merged()
 
 
 def usable_bets(history: History, given: Given, rules: Rules) -> tuple[Bets, dict[str, int]]:

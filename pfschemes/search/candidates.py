@@ -41,10 +41,10 @@ def by_settings(
         return
     counted = [name for name, it in scheme.params.items() if it.from_length]
     stated = history.terms.compact().map(lambda it: tuple(p for p in it if p[0] in scheme.params))
-    columns: list[Coded[Any]] = [Coded.of(stated.values).take(stated.codes)]
+    columns: list[Coded[Any]] = [stated.merged()]
     if counted:
         lengths = history.claims.compact().map(lambda claim: claim_length(scheme, claim))
-        columns.append(Coded.of(lengths.values).take(lengths.codes))
+        columns.append(lengths.merged())
     settings = combine(columns, len(bets))
     for code, rows in groups(settings.codes):
         setting = settings.values[code]

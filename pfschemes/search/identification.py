@@ -9,6 +9,7 @@ import numpy as np
 from pfschemes.errors import InputError
 from pfschemes.histories.given import FileLike, Given, HistoryLike
 from pfschemes.histories.reading import read_history
+from pfschemes.numerals import counted
 from pfschemes.progress import Progress, no_progress
 from pfschemes.schemes.catalogue import Catalogue, default_catalogue
 from pfschemes.schemes.scheme import Scheme
@@ -100,15 +101,11 @@ def identify(
     bets, left_out = usable_bets(history, given, rules)
     inquiry = _Inquiry(bets, catalogue, progress)
     inquiry.notes += [*history.notes, *space.faults]
-    inquiry.notes += [f"left out {_rows(count)}: {why}" for why, count in left_out.items()][:10]
+    inquiry.notes += [f"left out {counted(n, 'row')}: {why}" for why, n in left_out.items()][:10]
     if use_catalogue:
         inquiry.try_catalogue()
     inquiry.search(space)
     return inquiry.result(Writer(bets, rules))
-
-
-def _rows(count: int) -> str:
-    return f"{count:,} row{'s' * (count > 1)}"
 
 
 class _Inquiry:

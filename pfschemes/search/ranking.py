@@ -73,12 +73,13 @@ class Ranking:
         """Leave out each composed scheme that simulation cannot tell from a commoner candidate."""
         seen: set[bytes] = set()
         pool = pool[:_MOST_CONFIRMED]
+        simulated = {candidate: self._results(candidate) for candidate in pool}
         # The rival that would make a wrong guess dearest is always kept.
         dearest = max(
-            pool, key=lambda it: difference(self._results(it), self._results(pool[0])), default=None
+            pool, key=lambda it: difference(simulated[it], simulated[pool[0]]), default=None
         )
         for candidate in pool:
-            results = self._results(candidate).tobytes()
+            results = simulated[candidate].tobytes()
             is_new = results not in seen and (len(seen) < _MOST_COMPOSED or candidate is dearest)
             if is_new or isinstance(candidate.source, Scheme):
                 seen.add(results)

@@ -1,5 +1,3 @@
-import hashlib
-import hmac
 import os
 import re
 import subprocess
@@ -8,6 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+
+from histories import dice, sha256
 
 SEED = "0f" * 32
 
@@ -23,13 +23,12 @@ def dice_bet():
     """Makes the form of an honest bet on Stake's dice, worked out without pfschemes."""
 
     def make(client_seed="lucky", nonce=7):
-        digest = hmac.digest(SEED.encode(), f"{client_seed}:{nonce}:0".encode(), "sha256")
         return {
             "server_seed": SEED,
-            "commitment": hashlib.sha256(SEED.encode()).hexdigest(),
+            "commitment": sha256(SEED),
             "client_seed": client_seed,
             "nonce": str(nonce),
-            "outcome": f"{int.from_bytes(digest[:4]) * 10001 // 2**32 / 100:.2f}",
+            "outcome": f"{dice(SEED, client_seed, nonce, 'sha256'):.2f}",
         }
 
     return make

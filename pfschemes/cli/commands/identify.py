@@ -12,6 +12,7 @@ from pfschemes.cli.options import json_option
 from pfschemes.cli.output import TerminalProgress, echo, echo_json, echo_table, write_file
 from pfschemes.errors import InputError, shown
 from pfschemes.histories.given import Given
+from pfschemes.numerals import counted
 from pfschemes.schemes.catalogue import SUFFIXES
 
 if TYPE_CHECKING:
@@ -81,7 +82,7 @@ def _show(found: "Identification", out: Path | None) -> None:
         echo_table([*_details(best), chance], indent=2)
         _show_rivals(found.matches[1:], best)
     else:
-        bets = f"{found.bets:,} bet{'s' * (found.bets > 1)}"
+        bets = counted(found.bets, "bet")
         echo(f"Not identified: no scheme convinces on {bets}, with {tried}", fg="yellow")
         _show_unconvincing(found.unconvincing)
     for note in found.notes:

@@ -5,8 +5,9 @@ import click
 from pfschemes.cli.options import json_option
 from pfschemes.cli.output import echo, echo_json, echo_table, warn
 from pfschemes.errors import suggestion
-from pfschemes.reports.listing import select_schemes, site_of, summary
+from pfschemes.reports.listing import select_schemes, summary
 from pfschemes.schemes.catalogue import Catalogue, default_catalogue
+from pfschemes.schemes.definition import site_of
 from pfschemes.schemes.facts import GRADES
 from pfschemes.schemes.scheme import Scheme
 
