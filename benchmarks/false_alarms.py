@@ -15,7 +15,7 @@ import numpy as np
 from timing import print_table
 
 import pfschemes
-from pfschemes.checks.luck import FALSE_ALARMS
+from pfschemes.audit.luck import FALSE_ALARMS
 
 SCHEME = "dicesim/dice-sha512"
 BETS = 300

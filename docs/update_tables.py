@@ -4,11 +4,12 @@ import inspect
 import re
 from pathlib import Path
 
-from pfschemes.extension import hooks
-from pfschemes.extension.registry import KINDS
+from pfschemes import hookspecs
 from pfschemes.formula import limits
 from pfschemes.formula.functions import BUILT_IN
-from pfschemes.schemes import calculation, catalogue, compiler, templates, yamlfile
+from pfschemes.plugins import KINDS
+from pfschemes.schemes import calculation, catalogue, templates, yamlfile
+from pfschemes.schemes import compile as compiler
 from pfschemes.schemes.validation import json_schema
 
 PAGES = [Path(__file__).with_name(name) for name in ("language.md", "plugins.md")]
@@ -38,7 +39,7 @@ def filters():
 def plugin_hooks():
     yield "Hook", "Registers"
     for kind in KINDS:
-        yield f"`pfschemes_{kind}`", getattr(hooks, f"pfschemes_{kind}").__doc__
+        yield f"`pfschemes_{kind}`", getattr(hookspecs, f"pfschemes_{kind}").__doc__
 
 
 def keys():

@@ -1,6 +1,11 @@
 """What pfschemes brings itself, registered through the same hooks as any plugin's."""
 
-from pfschemes.extension.hooks import Register, hookimpl
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pfschemes.hookspecs import Register, hookimpl
+from pfschemes.parts import Digest, Filter
 
 _COMMANDS = (
     *("list", "show", "roll", "verify", "chain", "identify", "analyze", "house"),
@@ -9,15 +14,15 @@ _COMMANDS = (
 
 
 @hookimpl
-def pfschemes_digests(register: Register) -> None:
-    from pfschemes.schemes.hashing import built_in_digests
+def pfschemes_digests(register: Register[Digest]) -> None:
+    from pfschemes.schemes.digests import built_in_digests
 
     for name, digest in built_in_digests().items():
         register(name, digest)
 
 
 @hookimpl
-def pfschemes_functions(register: Register) -> None:
+def pfschemes_functions(register: Register[Any]) -> None:
     from pfschemes.formula.functions import BUILT_IN
 
     for name, function in BUILT_IN.items():
@@ -25,7 +30,7 @@ def pfschemes_functions(register: Register) -> None:
 
 
 @hookimpl
-def pfschemes_filters(register: Register) -> None:
+def pfschemes_filters(register: Register[Filter]) -> None:
     from pfschemes.schemes.templates import BUILT_IN_FILTERS
 
     for name, function in BUILT_IN_FILTERS.items():
@@ -33,20 +38,20 @@ def pfschemes_filters(register: Register) -> None:
 
 
 @hookimpl
-def pfschemes_scheme_folders(register: Register) -> None:
+def pfschemes_scheme_folders(register: Register[Path | str]) -> None:
     from pfschemes.schemes.validation import CATALOGUE
 
     register("catalogue", CATALOGUE)
 
 
 @hookimpl
-def pfschemes_commands(register: Register) -> None:
+def pfschemes_commands(register: Register[Any]) -> None:
     for name in _COMMANDS:
         register(name, f"pfschemes.cli.commands.{name}:command")
 
 
 @hookimpl
-def pfschemes_search_spaces(register: Register) -> None:
+def pfschemes_search_spaces(register: Register[Mapping[str, Any]]) -> None:
     from pfschemes.search.space import built_in_space
 
     register("core", built_in_space())

@@ -56,6 +56,10 @@ class MissingExtraError(PfschemesError):
         )
 
 
+class UnevenBatchError(Exception):
+    """The rows cannot share columns, so each must be computed as a batch of its own."""
+
+
 def shown(value: object, limit: int = 70) -> str:
     """Someone's text in quotes, cut to a length that suits a message."""
     text = str(value)

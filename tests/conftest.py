@@ -12,6 +12,7 @@ def _own_environment(tmp_path_factory):
     """Keep the user's own schemes out of the tests, and one test's options out of the next."""
     config = str(tmp_path_factory.getbasetemp() / "config")
     with mock.patch.dict(os.environ, XDG_CONFIG_HOME=config, PFSCHEMES_SCHEMES_DIR=""):
+        os.environ.pop("COLUMNS", None)
         yield
 
 

@@ -12,14 +12,22 @@ def layers():
     return re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE)
 
 
-def test_the_page_lists_every_package():
-    assert set(layers()) == {path.parent.name for path in CORE.glob("*/__init__.py")}
+def sources_by_layer():
+    for path in CORE.rglob("*.py"):
+        layer = path.relative_to(CORE).parts[0].removesuffix(".py")
+        if not layer.startswith("__"):
+            yield layer, path
+
+
+def test_the_page_lists_every_module():
+    assert set(layers()) == {layer for layer, _ in sources_by_layer()}
 
 
 def test_imports_go_one_way():
     order = layers()
-    for place, package in enumerate(order):
-        for path in (CORE / package).rglob("*.py"):
-            source = path.read_text(encoding="utf-8")
-            imported = re.findall(r"^\s*(?:from|import) pfschemes\.(\w+)", source, re.MULTILINE)
-            assert set(imported).isdisjoint(order[place + 1 :]), path
+    for layer, path in sources_by_layer():
+        source = path.read_text(encoding="utf-8")
+        imported = re.findall(
+            r"^\s*(?:from|import) pfschemes(?:\.| import )(\w+)", source, re.MULTILINE
+        )
+        assert set(imported).isdisjoint(order[order.index(layer) + 1 :]), path

@@ -5,10 +5,14 @@ import re
 import shutil
 import subprocess
 import sys
+import types
 from pathlib import Path
 
 import pytest
 
+from pfschemes import check_scheme
+from registries import catalogue_with
+from schemes.files import CLIENT, SERVER, digest, write
 from support import ROOT, code_blocks
 
 
@@ -56,3 +60,15 @@ def test_links_lead_somewhere():
         text = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
         for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_the_readmes_scheme_and_plugin(tmp_path):
+    [scheme], [plugin] = code_blocks("README.md", "yaml"), code_blocks("README.md", "python")
+    (tmp_path / "acme.yaml").write_text(scheme)
+    assert check_scheme(tmp_path / "acme.yaml").ok
+    module = types.ModuleType("readme")
+    exec(plugin, vars(module))
+    path = write(tmp_path / "streak.yaml", outcome="{plugin: streak}")
+    streaks = catalogue_with(readme=module).get(path).roll_range(SERVER, CLIENT, range(30))
+    bits = (f"{int.from_bytes(digest(nonce)):0256b}" for nonce in range(30))
+    assert streaks.tolist() == [text.index("0") for text in bits]

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from pfschemes._util.progress import Progress, no_progress
+from pfschemes._util.text import read_number
 from pfschemes.analysis import notes
 from pfschemes.analysis.graph import NotCountableError
 from pfschemes.analysis.model import Distribution, Model
@@ -16,14 +18,10 @@ from pfschemes.analysis.rounds import Dealer, defined
 from pfschemes.analysis.settings import Bets, game_params
 from pfschemes.analysis.simulation import Simulation, Wager
 from pfschemes.analysis.tallies import ReturnTally
+from pfschemes.batches import Outcomes
 from pfschemes.errors import InputError, shown
 from pfschemes.formula.values import Ratio
-from pfschemes.numerals import read_number
-from pfschemes.progress import Progress, no_progress
 from pfschemes.schemes.catalogue import get_scheme
-from pfschemes.schemes.hashing import HashlibDigest
-from pfschemes.schemes.mappings import FormulaMapping
-from pfschemes.schemes.outcomes import Outcomes
 from pfschemes.schemes.scheme import Params, Scheme
 
 __all__ = ["Analysis", "analyze"]
@@ -81,10 +79,10 @@ class _Job:
         self.scheme, self.given, self.progress = scheme, given, progress
         self.params = game_params(scheme, given)
         self.dealer = Dealer.of(scheme, seed, self.params)
-        self.by_hashlib = isinstance(scheme.calculation.digest.algorithm.thing, HashlibDigest)
-        self.by_formula = isinstance(scheme.calculation.mapping, FormulaMapping)
+        self.quick_digest = bool(scheme.calculation.digest.algorithm.declared.on_columns)
+        self.by_formula = scheme.calculation.formulas is not None
         # A plugin's digest may take milliseconds, and a formula needs little preview.
-        size = _SHORT_PREVIEW if self.by_formula and not self.by_hashlib else _PREVIEW
+        size = _SHORT_PREVIEW if self.by_formula and not self.quick_digest else _PREVIEW
         self.preview: Outcomes = defined(self.dealer.preview(self.params, size))
         if not self.preview.is_list and any(isinstance(it, list) for it in self.preview):
             raise InputError("the outcomes differ in length, so they cannot be compared")
@@ -137,7 +135,7 @@ class _Job:
         known = self.outline.counted and None not in self.outline.evenness
         if known and not self.preview.is_list and (self.bet or not self.pricing):
             return 0
-        cheap = self.by_hashlib and self.by_formula and not self.preview.is_list
+        cheap = self.quick_digest and self.by_formula and not self.preview.is_list
         return _ROUNDS if cheap else _DEAR_ROUNDS
 
     def simulate(self, rounds: int, false_alarm_rate: float) -> None:

@@ -7,10 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from pfschemes.columns import Array, Coded
+from pfschemes._util.columns import Array, Coded
 from pfschemes.formula.arithmetic import double
 from pfschemes.formula.values import Ratio, Value, number
-from pfschemes.schemes.explanation import show_outcome
+from pfschemes.schemes.explain import show_outcome
 
 _MOST_BARS = 26
 _FINEST, _FEWEST_FACES, _MOST_FACES = 10**6, 10, 2**20

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pfschemes._util.columns import Array
 from pfschemes.analysis.graph import Draw, Node, NotCountableError, Step
 from pfschemes.analysis.reads import Read
 from pfschemes.analysis.sweep import sweep
 from pfschemes.analysis.tables import Table
-from pfschemes.columns import Array
 from pfschemes.formula.values import is_integer
 
 # The likeliest value may be this many times as likely as the rarest: 1,000 words for each value.

@@ -12,13 +12,13 @@ from typing import Any
 
 import numpy as np
 
-from pfschemes.columns import Array
+from pfschemes._util.columns import Array
+from pfschemes._util.row_errors import RowErrors
 from pfschemes.formula.evaluator import evaluate
 from pfschemes.formula.functions import BUILT_IN
 from pfschemes.formula.run import Run
 from pfschemes.formula.syntax import Formula, Function
 from pfschemes.formula.values import Value, is_column
-from pfschemes.troubles import Troubles
 
 SELECT = "x1 if x0 else x2"
 
@@ -34,10 +34,10 @@ class Operation:
     formula: Formula
     exact: bool
 
-    def __call__(self, operands: Iterable[Value], rows: int) -> tuple[Value, Troubles]:
-        run = Run(rows, Troubles(rows), exact=self.exact)
+    def __call__(self, operands: Iterable[Value], rows: int) -> tuple[Value, RowErrors]:
+        run = Run(rows, RowErrors(rows), exact=self.exact)
         names = {f"x{place}": operand for place, operand in enumerate(operands)}
-        return evaluate(self.formula, run, names), run.troubles
+        return evaluate(self.formula, run, names), run.errors
 
 
 class Node:
@@ -78,10 +78,10 @@ class Step(Node):
 
     def compute(self, columns: Mapping[Node, Value], rows: int) -> tuple[Value, Array]:
         """Its column, given those of its inputs, and the rows in which it is defined."""
-        value, troubles = self.operation(substituted(self.operands, columns.__getitem__), rows)
+        value, errors = self.operation(substituted(self.operands, columns.__getitem__), rows)
         for key in self.path:
             value = value[key]
-        return value, ~troubles.mask
+        return value, ~errors.mask
 
 
 def nodes_in(value: Value) -> Iterator[Node]:
@@ -108,10 +108,10 @@ def apply(
     names = frozenset(f"x{place}" for place in range(len(operands)))
     operation = Operation(Formula(text, _tree(text), names, functions), exact)
     given = list(operands)
-    example, troubles = operation(substituted(given, lambda node: node.example), 1)
+    example, errors = operation(substituted(given, lambda node: node.example), 1)
     if next(nodes_in(given), None) is None:
-        if trouble := troubles.of(0):
-            raise NotCountableError(trouble.message)
+        if failure := errors.of(0):
+            raise NotCountableError(failure.message)
         return example
 
     def wrapped(part: Value, path: tuple[Any, ...]) -> Value:

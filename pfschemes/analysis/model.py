@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pfschemes._util.columns import Array
 from pfschemes.analysis import evenness
 from pfschemes.analysis.cells import as_array
 from pfschemes.analysis.counting import MOST_VALUES, distribution
@@ -15,12 +16,11 @@ from pfschemes.analysis.graph import SELECT, Draw, Node, NotCountableError, Step
 from pfschemes.analysis.reads import Reader
 from pfschemes.analysis.samples import Rank, Sample
 from pfschemes.analysis.tracing import Tracer, spelt_out
-from pfschemes.columns import Array
 from pfschemes.errors import DefinitionError
 from pfschemes.formula import limits
 from pfschemes.formula.syntax import Formula
 from pfschemes.formula.values import Value
-from pfschemes.schemes.mappings import FormulaMapping
+from pfschemes.schemes.mapping import FormulaMapping
 from pfschemes.schemes.scheme import Scheme
 
 # A figure counts as exact if all that the counting leaves out can move it by no more than this.
@@ -78,8 +78,8 @@ class Model:
         self.obstacle: str | None = None
 
     def trace(self, params: Mapping[str, Any]) -> "Trace":
-        mapping = self.scheme.calculation.mapping
-        if not isinstance(mapping, FormulaMapping):
+        mapping = self.scheme.calculation.formulas
+        if mapping is None:
             raise NotCountableError("its outcome comes from a plugin's function")
         if self.obstacle:
             raise NotCountableError(self.obstacle)
@@ -94,7 +94,7 @@ class Trace:
 
     def __init__(self, model: Model, mapping: FormulaMapping, params: Mapping[str, Any]) -> None:
         calculation = model.scheme.calculation
-        endless = "cursor" in calculation.digest.names and calculation.cursor.step
+        endless = "cursor" in calculation.digest.uses and calculation.cursor.step
         digests = limits.DIGESTS if endless else 1
         self._reader = Reader(8 * model.digest_bytes, digests, calculation.cursor.per_choice)
         self._model, self._mapping = model, mapping

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from pfschemes._util.columns import Array, Coded
 from pfschemes.analysis.cells import Cells, as_array
 from pfschemes.analysis.evenness import Evenness, line_to, of_piled_up, without_strays
 from pfschemes.analysis.graph import Node, NotCountableError, ordered
@@ -13,9 +14,8 @@ from pfschemes.analysis.model import Distribution, Model, Trace
 from pfschemes.analysis.samples import Sample
 from pfschemes.analysis.tallies import MOST_ITEMS, Deal
 from pfschemes.analysis.tracing import band_of
-from pfschemes.columns import Array, Coded
+from pfschemes.batches import Outcomes
 from pfschemes.formula.values import Value
-from pfschemes.schemes.outcomes import Outcomes
 from pfschemes.schemes.scheme import Params
 
 # An outcome with more values than this in the preview, unless even, is counted in ranges.

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pfschemes._util.columns import Array
 from pfschemes.analysis.graph import Draw, Node, NotCountableError, Step, ordered
-from pfschemes.columns import Array
 from pfschemes.formula import limits
 from pfschemes.formula.values import is_integer
 
@@ -49,7 +49,7 @@ class _Stream:
 
 
 class Reader:
-    """Follows a bet through its streams as `Source` does. `digests` of them differ."""
+    """Follows a bet through its streams as `StreamColumns` does. `digests` of them differ."""
 
     def __init__(self, digest_bits: int, digests: int, per_choice: bool) -> None:
         self._bits = digest_bits * (1 if per_choice else digests)

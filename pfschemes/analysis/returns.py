@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from pfschemes._util.columns import Array
 from pfschemes.analysis.graph import NotCountableError
 from pfschemes.analysis.model import EXACT_WITHIN, Distribution, Model
 from pfschemes.analysis.results import ROUNDING, Return
 from pfschemes.analysis.tallies import ReturnTally
-from pfschemes.columns import Array
+from pfschemes.batches import Outcomes
 from pfschemes.errors import InputError
 from pfschemes.formula.values import Ratio
-from pfschemes.schemes.betting import BetRule
-from pfschemes.schemes.outcomes import Outcomes
+from pfschemes.schemes.bets import BetRule
 from pfschemes.schemes.scheme import Params
 
 # For a rule with no multiplier: a stake so large that rounding its payout loses nothing.
@@ -66,7 +66,7 @@ class Pricing:
         settled = self.rule.settle(outcomes, bet, self.stake)
         stake = self.stake.numerator / self.stake.denominator
         amounts = settled.payouts() / stake if self.by_payout else settled.multipliers()
-        amounts = amounts[~settled.troubles.mask] if settled.troubles.any() else amounts
+        amounts = amounts[~settled.errors.mask] if settled.errors.any() else amounts
         _check_size(amounts)
         return amounts
 

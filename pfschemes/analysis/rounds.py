@@ -7,11 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pfschemes.columns import Coded
+from pfschemes._util.columns import Coded
+from pfschemes.batches import Batch, BetColumns, HexRows, Outcomes
 from pfschemes.errors import InputError, MissingExtraError, PluginError, UndefinedOutcomeError
-from pfschemes.schemes.batch import Batch, Inputs
-from pfschemes.schemes.outcomes import Outcomes
-from pfschemes.schemes.protocols import HexRows
 from pfschemes.schemes.scheme import Params, Scheme
 
 # Digits serve whether a scheme takes its client seed as text, as hex or as a number.
@@ -47,10 +45,10 @@ class Dealer:
     def preview(self, params: Params, count: int) -> Outcomes:
         """A few rounds to plan with. They share no seed with those that are then tested."""
         outcomes = Outcomes.joined(list(self._chunks(params, count, "preview")))
-        for trouble, _ in outcomes.troubles.items():
-            if outcomes.troubles.mask.all() or trouble.error in (PluginError, MissingExtraError):
-                error = InputError if trouble.error is UndefinedOutcomeError else trouble.error
-                raise error(f"{self.scheme.id} gives no outcome: {trouble.message}")
+        for failure, _ in outcomes.errors.items():
+            if outcomes.errors.mask.all() or failure.kind in (PluginError, MissingExtraError):
+                error = InputError if failure.kind is UndefinedOutcomeError else failure.kind
+                raise error(f"{self.scheme.id} gives no outcome: {failure.message}")
         return outcomes
 
     def play(self, params: Params, count: int) -> Iterator[Outcomes]:
@@ -60,7 +58,9 @@ class Dealer:
         """The digest's size in bytes, and whether it can be taken as uniform."""
         seed, calculation = self._shaped(hashlib.sha256().hexdigest()), self.scheme.calculation
         batch = Batch(1, seed, self.client_seed, 1, self.scheme.read_params(params))
-        digest = calculation.source(Inputs(batch, self.scheme.constants), {}).digests(0).tobytes()
+        digest = (
+            calculation.hashed(BetColumns(batch, self.scheme.constants), {}).digests(0).tobytes()
+        )
         # An unhashed message is uniform only if it is the bytes of the seed.
         return len(digest), calculation.digest.algorithm.name != "none" or digest.hex() == seed
 
@@ -90,6 +90,6 @@ class Dealer:
 
 def defined(outcomes: Outcomes) -> Outcomes:
     """The rounds that have an outcome."""
-    if not outcomes.troubles.any():
+    if not outcomes.errors.any():
         return outcomes
-    return outcomes.take(np.flatnonzero(~outcomes.troubles.mask))
+    return outcomes.take(np.flatnonzero(~outcomes.errors.mask))

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from pfschemes.analysis.rounds import Dealer, defined
+from pfschemes.batches import Outcomes
 from pfschemes.errors import InputError, SchemeError, UndefinedOutcomeError
-from pfschemes.schemes.betting import BetRule
-from pfschemes.schemes.outcomes import Outcomes
+from pfschemes.schemes.bets import BetRule
 from pfschemes.schemes.parameters import Parameter
 from pfschemes.schemes.scheme import Params, Scheme
 
@@ -101,10 +101,10 @@ class Bets:
         try:
             with self.dealer.scheme.faults_located():
                 trial = trial.take(np.arange(min(len(trial), _TRIAL_ROUNDS)))
-                troubles = self.rule.settle(trial, bet).troubles
+                errors = self.rule.settle(trial, bet).errors
         except (InputError, SchemeError) as error:
             return str(error)
-        return troubles.items()[0][0].message if troubles.mask.all() else None
+        return errors.items()[0][0].message if errors.mask.all() else None
 
     def table(self, bet: Params, given: Params, vary_game: bool) -> tuple[list[str], list[Params]]:
         """The parameters worth varying around this bet, and the valid bets that this gives."""

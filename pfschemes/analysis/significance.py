@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from pfschemes._util.columns import Array
 from pfschemes.analysis.results import Test
 from pfschemes.analysis.tallies import DealTally, SeriesTally
-from pfschemes.columns import Array
 
 # A test's `detectable` effect is the one that it would find this often.
 POWER = 0.8

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pfschemes._util.progress import Progress
 from pfschemes.analysis.outline import Outline
 from pfschemes.analysis.returns import Pricing
 from pfschemes.analysis.rounds import Dealer, defined
 from pfschemes.analysis.tallies import DealTally, ReturnTally, SeriesTally
+from pfschemes.batches import Outcomes
 from pfschemes.errors import InputError
-from pfschemes.progress import Progress
-from pfschemes.schemes.outcomes import Outcomes
 from pfschemes.schemes.scheme import Params
 
 

@@ -13,14 +13,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pfschemes._util.columns import Array
+from pfschemes._util.row_errors import RowErrors
 from pfschemes.analysis.graph import SELECT, Draw, Node, NotCountableError, Step, ordered
 from pfschemes.analysis.tables import Table
-from pfschemes.columns import Array
 from pfschemes.formula import arithmetic
 from pfschemes.formula.functions.lists import max_, min_
 from pfschemes.formula.run import Run
 from pfschemes.formula.values import Ratio, Value, is_double, is_text
-from pfschemes.troubles import Troubles
 
 _QUOTIENTS = {"x0 / x1", "x0 // x1"}
 _EQUALITIES = {"x0 == x1", "x0 != x1"}
@@ -149,9 +149,9 @@ def _by_corners(step: Step, inputs: dict[Node, _Bounds], first: _Bounds) -> _Bou
     corners = product(*([it.low] if it.fixed.all() else [it.low, it.high] for it in ranges))
     known, values = first.known, [first.low]
     for corner in list(corners)[1:]:
-        value, troubles = step.operation(corner, rows)
+        value, errors = step.operation(corner, rows)
         values.append(value)
-        known = known & ~troubles.mask
+        known = known & ~errors.mask
     for value in filter(is_double, values):
         known = known & np.isfinite(value)
     if step.text in _QUOTIENTS:
@@ -160,7 +160,7 @@ def _by_corners(step: Step, inputs: dict[Node, _Bounds], first: _Bounds) -> _Bou
     if step.text == "x0 ** x1":
         known = known & _compare(operator.ge, ranges[0].low, 0, rows)
     if isinstance(first.low, Ratio):
-        run = Run(rows, Troubles(rows), exact=True)
+        run = Run(rows, RowErrors(rows), exact=True)
         low, high = min_(run, values), max_(run, values)
     else:
         low, high = reduce(np.minimum, values), reduce(np.maximum, values)
@@ -177,5 +177,5 @@ def _of(operand: Value, inputs: dict[Node, _Bounds], rows: int) -> _Bounds:
 def _compare(
     test: arithmetic.Comparison, a: Value, b: Value, rows: int, exact: bool = False
 ) -> Array:
-    run = Run(rows, Troubles(rows), exact=exact or isinstance(a, Ratio) or isinstance(b, Ratio))
+    run = Run(rows, RowErrors(rows), exact=exact or isinstance(a, Ratio) or isinstance(b, Ratio))
     return np.array(np.broadcast_to(arithmetic.compare(run, test, a, b), rows))

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from pfschemes._util.columns import Array, Coded, renumber
 from pfschemes.analysis.graph import Node, NotCountableError
-from pfschemes.columns import Array, Coded, renumber
 from pfschemes.formula.values import Ratio, Value, take_rows
 
 _MOST_ROWS = 2**20

@@ -5,8 +5,8 @@ from itertools import combinations, pairwise, starmap
 
 import numpy as np
 
+from pfschemes._util.columns import Array
 from pfschemes.analysis.cells import Cells
-from pfschemes.columns import Array
 from pfschemes.formula.values import Value
 
 # Pairs are counted in the whole outcome, and in this many first items: a hand of cards.

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from pfschemes._util.columns import Array, groups
 from pfschemes.chains.known import ENDLESS, KnownChain
 from pfschemes.chains.placing import Placing
-from pfschemes.columns import Array, groups
 
 
 def not_the_known_hash(placing: Placing, chain: KnownChain) -> Array:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pfschemes._util.files import replacing
 from pfschemes.errors import InputError
 
 FOLDER = "_checkpoints"
@@ -72,9 +73,9 @@ def write_checkpoints(checkpoints: Checkpoints, folder: Path) -> Path:
     if path.is_file() and (links := read_checkpoints(path).links) > checkpoints.links:
         raise InputError(f"{path} already covers more of the chain: {links:,} links")
     path.parent.mkdir(exist_ok=True)
-    draft = path.with_suffix(".tmp")
-    draft.write_text(checkpoints.text(), encoding="utf-8", newline="\n")
-    return draft.replace(path)
+    with replacing(path) as draft:
+        draft.write_text(checkpoints.text(), encoding="utf-8", newline="\n")
+    return path
 
 
 def _checksum(lines: list[str]) -> str:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from pfschemes.chains.checkpoints import Checkpoints, find_checkpoints
 from pfschemes.chains.links import Link
 from pfschemes.schemes.catalogue import Catalogue, default_catalogue
-from pfschemes.schemes.facts import Anchor
 from pfschemes.schemes.scheme import Scheme
+from pfschemes.schemes.spec import Anchor
 
 # Further than any walk can go, and safe to add and subtract in 64 bits.
 ENDLESS = 2**60

@@ -9,20 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from pfschemes.columns import Array
+from pfschemes._util.columns import Array
+from pfschemes.batches import Batch, BetColumns, HexRows
 from pfschemes.errors import InputError, shown
+from pfschemes.plugins import Registration
 from pfschemes.schemes.acceleration import accelerated_trails
-from pfschemes.schemes.batch import Batch, Inputs
-from pfschemes.schemes.hashing import HashlibDigest
-from pfschemes.schemes.protocols import HexRows
+from pfschemes.schemes.calculation import Hash
 from pfschemes.schemes.scheme import Scheme
-from pfschemes.schemes.templates import Template
-
-# How the two usual templates turn a hash into the next message.
-_ENCODINGS: dict[str, Callable[[bytes], bytes]] = {
-    "{server_seed}": hexlify,
-    "{server_seed|unhex}": bytes,
-}
+from pfschemes.schemes.templates import Field
 
 
 class Link:
@@ -32,18 +26,18 @@ class Link:
         if scheme.chain is None:
             raise InputError(f"{scheme.id} is not a hash-chain game")
         self._scheme, self._hash = scheme, scheme.chain.link
-        self._params = scheme.read_params({}) if self._hash.names & scheme.params.keys() else {}
+        self._params = scheme.read_params({}) if self._hash.uses & scheme.params.keys() else {}
         values = {**scheme.constants, **self._params}
         templates = [
-            it.text for it in (self._hash.key, self._hash.message) if isinstance(it, Template)
+            template.text for template in (self._hash.key, self._hash.template) if template
         ]
-        settings = [f"{name}={values[name]!r}" for name in sorted(self._hash.names & values.keys())]
+        settings = [f"{name}={values[name]!r}" for name in sorted(self._hash.uses & values.keys())]
         # Links with the same rule are the same link, whichever scheme states it.
         self.rule = " ".join([self._hash.algorithm.name, *templates, *settings])
         self.size = self.step_all(np.zeros((1, 32), np.uint8)).shape[1]
         if self.step_all(np.zeros((1, self.size + 1), np.uint8)).shape[1] != self.size:
             raise InputError(f"{scheme.id}: the chain's algorithm gives hashes of no fixed length")
-        self._bare = _bare_step(self._hash.algorithm.thing, templates[-1])
+        self._bare = _bare_step(self._hash)
 
     def read(self, text: str) -> bytes:
         """A hash from its hex digits, in either case."""
@@ -74,16 +68,16 @@ class Link:
     def step_all(self, table: Array, job: int = 0) -> Array:
         """One step from each row. With `job`, the links wanted in all, a plugin may do it."""
         batch = Batch(len(table), HexRows(table), params=self._params)
-        inputs = Inputs(batch, self._scheme.constants)
+        inputs = BetColumns(batch, self._scheme.constants)
         previous = self._hash.digests(inputs, job=job)
-        if trouble := inputs.troubles.items():
-            raise trouble[0][0].exception()
+        if failure := inputs.errors.items():
+            raise failure[0][0].exception()
         return previous
 
     def trails(self, table: Array, steps: int, job: int) -> Array:
         """`table`, then one step from each row, and so on: `steps` + 1 tables, end to end."""
-        if self._bare:
-            registry, digest = self._hash.registry, self._hash.algorithm.thing
+        if self._bare and (digest := self._hash.in_hashlib):
+            registry = self._hash.registry
             in_hex = self._bare[1] is hexlify
             if (
                 fast := accelerated_trails(registry, digest, table, in_hex, steps, job)
@@ -118,9 +112,15 @@ class Link:
         return hashes
 
 
-def _bare_step(digest: object, template: str) -> tuple[Any, Callable[[bytes], bytes]] | None:
-    """The `hashlib` constructor and the encoding of a link that needs nothing more."""
-    if not isinstance(digest, HashlibDigest) or digest.keyed or template not in _ENCODINGS:
-        return None
-    named = getattr(hashlib, digest.algorithm, None)
-    return named or partial(hashlib.new, digest.algorithm), _ENCODINGS[template]
+def _bare_step(link: Hash) -> tuple[Any, Callable[[bytes], bytes]] | None:
+    """The `hashlib` constructor and the encoding of a link that hashes the seed and no more."""
+    digest = link.in_hashlib
+    match link.template.parts if link.template and digest and not digest.keyed else None:
+        case (Field(name="server_seed", filters=()),):
+            encode: Callable[[bytes], bytes] = hexlify
+        case (Field(name="server_seed", filters=(Registration(name="unhex"),)),):
+            encode = bytes
+        case _:
+            return None
+    name = digest.hashlib_name if digest else ""
+    return getattr(hashlib, name, None) or partial(hashlib.new, name), encode

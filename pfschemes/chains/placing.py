@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pfschemes._util.columns import Array, Coded
+from pfschemes._util.progress import Progress
 from pfschemes.chains.checkpoints import SPACING
 from pfschemes.chains.known import ENDLESS, USUAL_LENGTH, KnownChain, by_rule, landmarks
 from pfschemes.chains.links import Link
 from pfschemes.chains.survey import Effort, Survey
-from pfschemes.columns import Array, Coded
-from pfschemes.progress import Progress
 from pfschemes.schemes.scheme import Scheme
 
 # How many rounds in a row may be missing between two that have no game numbers.

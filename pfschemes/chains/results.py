@@ -8,19 +8,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pfschemes._util.columns import Array
+from pfschemes._util.parallel import prefetched
+from pfschemes._util.progress import Progress, no_progress
+from pfschemes.batches import Batch, HexRows, Outcome, Outcomes
 from pfschemes.chains.known import KnownChain
 from pfschemes.chains.links import Link
 from pfschemes.chains.segments import all_hashes
 from pfschemes.chains.walk import Place
-from pfschemes.columns import Array
 from pfschemes.errors import InputError, UndefinedOutcomeError
-from pfschemes.prefetch import prefetched
-from pfschemes.progress import Progress, no_progress
-from pfschemes.schemes.batch import Batch
-from pfschemes.schemes.chunking import keep_freed_memory
-from pfschemes.schemes.explanation import show_outcome
-from pfschemes.schemes.outcomes import Outcomes
-from pfschemes.schemes.protocols import HexRows, Outcome
+from pfschemes.schemes.chunks import keep_freed_memory
+from pfschemes.schemes.explain import show_outcome
 from pfschemes.schemes.scheme import Params, Scheme
 
 # Where a summary divides multipliers. The first band is the games that nobody could win.
@@ -103,10 +101,10 @@ def _outcomes(
 
 
 def _checked(outcomes: Outcomes) -> Outcomes:
-    """A game may have no outcome, but any other trouble, such as a missing extra, is all games'."""
-    for trouble, _ in outcomes.troubles.items():
-        if trouble.error is not UndefinedOutcomeError:
-            raise trouble.exception()
+    """A game may have no outcome, but any other failure, such as a missing extra, is all games'."""
+    for failure, _ in outcomes.errors.items():
+        if failure.kind is not UndefinedOutcomeError:
+            raise failure.exception()
     return outcomes
 
 
@@ -163,8 +161,8 @@ class Summary:
     def add(self, results: Results) -> None:
         steps, hashes, outcomes = results
         self.games += len(steps)
-        if outcomes.troubles.any():
-            defined = np.flatnonzero(~outcomes.troubles.mask)
+        if outcomes.errors.any():
+            defined = np.flatnonzero(~outcomes.errors.mask)
             self.undefined += len(steps) - len(defined)
             steps, hashes, outcomes = steps[defined], hashes.take(defined), outcomes.take(defined)
         values = outcomes.value

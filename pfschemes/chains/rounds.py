@@ -7,23 +7,26 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pfschemes._util.columns import Array, Coded
+from pfschemes._util.progress import Progress
 from pfschemes.chains.breaks import between_linked_games, between_linked_rows, not_the_known_hash
 from pfschemes.chains.known import DERIVED, KnownChain, chains_of_game, why_not_reached
 from pfschemes.chains.links import Link
 from pfschemes.chains.placing import Placing, Rounds
-from pfschemes.columns import Array, Coded
-from pfschemes.progress import Progress
+from pfschemes.doubts import Reason
 from pfschemes.schemes.catalogue import Catalogue
 from pfschemes.schemes.scheme import Scheme
 
-BROKEN, NOT_REACHED, INCONCLUSIVE = "chain-broken", "chain-not-reached", "inconclusive"
 _LARGEST_GAME = 2**53
 
 
 class Problem(NamedTuple):
-    kind: str
+    """Rows that are not where a chain puts them, or if not `placed`, of which nothing is known."""
+
     rows: Array
     message: str
+    doubt: Reason | None = None
+    placed: bool = True
 
 
 @dataclass
@@ -66,7 +69,9 @@ def check_rounds(
             f"the game's hash is not {2 * link.size} hex digits, so it cannot be placed on a "
             "chain; copy it again, whole and without spaces"
         )
-        check.problems.append(Problem(INCONCLUSIVE, np.flatnonzero(check.malformed), message))
+        check.problems.append(
+            Problem(np.flatnonzero(check.malformed), message, Reason.HASH_MALFORMED)
+        )
     return check
 
 
@@ -115,18 +120,20 @@ class _Judge:
         for chain in others:
             self._hand_over(chain, placing.on(chain))
         self._report(
-            INCONCLUSIVE,
+            Reason.PLACED_IN_NO_ERA,
             placing.placed,
             "the hash is on a known chain, but outside the games that any era played on it",
         )
-        self._report(NOT_REACHED, True, self._why_not_reached(max_steps))
+        self._report(None, True, self._why_not_reached(max_steps), placed=False)
 
-    def _report(self, kind: str, where: Array | bool, message: str) -> Array:
+    def _report(
+        self, doubt: Reason | None, where: Array | bool, message: str, placed: bool = True
+    ) -> Array:
         chosen = self._open & where
         self._open &= ~chosen
         rows: Array = self._rows[chosen]
         if len(rows):
-            self._check.problems.append(Problem(kind, rows, message))
+            self._check.problems.append(Problem(rows, message, doubt, placed))
         return rows
 
     def _in_step(self, chain: KnownChain) -> Array:
@@ -160,7 +167,7 @@ class _Judge:
             f"by its place on the chain, the game belongs to {era}, not {self.scheme.id}; "
             "verify it with that scheme"
         )
-        if len(rows := self._report(INCONCLUSIVE, theirs, message)):
+        if len(rows := self._report(Reason.PLACED_IN_OTHER_ERA, theirs, message)):
             self._check.other_era[era] = np.union1d(self._check.other_era.get(era, rows), rows)
 
     def _accuse(self, own: list[KnownChain]) -> None:
@@ -170,14 +177,14 @@ class _Judge:
         # A wrong salt or era is no fault of a hash that is where its number says.
         in_place = np.any([np.zeros_like(self._open), *map(self._in_step, own)], axis=0)
         self._report(
-            BROKEN,
+            None,
             (between_linked_games(placing) | between_linked_rows(placing)) & ~in_place,
             "the hash does not link to the games before and after it, though they link to each "
             "other: it is not the hash that the chain fixed for this game",
         )
         for chain in own:
             self._report(
-                BROKEN,
+                None,
                 not_the_known_hash(placing, chain) & ~in_place,
                 f"the chain that ends in {_short(chain)} has another hash at this game number",
             )
@@ -185,7 +192,7 @@ class _Judge:
     def _explain(self, chain: KnownChain, on_chain: Array) -> None:
         """Say why rows on one of the scheme's own chains were not accepted."""
         self._report(
-            INCONCLUSIVE,
+            Reason.OTHER_SALT,
             on_chain & ~self.placing.allows_salt(chain),
             f"the hash is on the chain that ends in {_short(chain)}, but the row does not have "
             f"that chain's salt, {chain.anchor.salt}; check it again with that as the client seed",
@@ -199,7 +206,7 @@ class _Judge:
             else f"has the hash of game {chain.game(steps)}"
         )
         self._report(
-            INCONCLUSIVE,
+            Reason.NUMBERED_OTHERWISE,
             on_chain,
             f"the hash is on the chain that ends in {_short(chain)}, but its game number "
             f"disagrees with its place: game {game} {place}; check how the file numbers its games",

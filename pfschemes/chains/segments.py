@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
+from pfschemes._util.columns import Array
+from pfschemes._util.progress import Progress, no_progress
 from pfschemes.chains.checkpoints import SPACING, Checkpoints, write_checkpoints
 from pfschemes.chains.known import KnownChain
 from pfschemes.chains.walk import Place
-from pfschemes.columns import Array
 from pfschemes.errors import InputError
-from pfschemes.progress import Progress, no_progress
 
 # Enough hashes for their results to be computed on every core.
 _BLOCK_ROWS = 2**18

@@ -6,12 +6,12 @@ from itertools import repeat
 
 import numpy as np
 
+from pfschemes._util.columns import Array
+from pfschemes._util.progress import Progress
+from pfschemes.batches import split_rows
 from pfschemes.chains.known import ENDLESS, Landmark
 from pfschemes.chains.links import Link
 from pfschemes.chains.walk import STRIDE
-from pfschemes.columns import Array
-from pfschemes.progress import Progress
-from pfschemes.schemes.batch import split_rows
 
 # Walks take turns, and the turns grow, so that a hash that leads nowhere cannot starve the rest.
 _FIRST_TURN = 16

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, field
 
+from pfschemes._util.progress import Progress, no_progress
 from pfschemes.chains.known import (
     ENDLESS,
     USUAL_LENGTH,
@@ -14,10 +15,9 @@ from pfschemes.chains.known import (
 )
 from pfschemes.chains.links import Link
 from pfschemes.errors import InputError
-from pfschemes.progress import Progress, no_progress
 from pfschemes.schemes.catalogue import Catalogue, default_catalogue
-from pfschemes.schemes.facts import Anchor
 from pfschemes.schemes.scheme import Scheme
+from pfschemes.schemes.spec import Anchor
 
 # The steps between two reports of progress.
 STRIDE = 100_000

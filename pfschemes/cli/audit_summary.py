@@ -5,12 +5,13 @@ import textwrap
 from itertools import groupby
 from typing import Any
 
-from pfschemes.checks.findings import FAILED, FindingGroup
-from pfschemes.checks.report import Counts, Report, Verdict
+from pfschemes.audit.findings import FindingGroup
+from pfschemes.audit.policy import FAILED
+from pfschemes.audit.report import Counts, Report, Verdict
 from pfschemes.cli.output import echo, echo_table, printable
 from pfschemes.histories.history import History
 from pfschemes.reports.audit_wording import HEADINGS, NOT_PROVED, headline, tallies
-from pfschemes.schemes.facts import GRADES
+from pfschemes.schemes.spec import GRADES
 
 _COLOURS = {Verdict.VERIFIED: "green", Verdict.FAILED: "red", Verdict.INCOMPLETE: "yellow"}
 _EXAMPLES = 3
@@ -56,7 +57,7 @@ def _print_schemes(report: Report) -> None:
         report.schemes, key=lambda it: it.scheme.site if crowded else it.scheme.id
     ):
         schemes, counts = zip(*((it.scheme, it.outcomes) for it in alike), strict=True)
-        game = schemes[0].definition.name if len(schemes) == 1 else f"{len(schemes)} games"
+        game = schemes[0].name if len(schemes) == 1 else f"{len(schemes)} games"
         grades = ", ".join(grade for grade in GRADES if any(it.evidence == grade for it in schemes))
         total = Counts.total(counts)
         rows.append([schemes[0].site, game, grades, *(f"{it:,}" for it in (sum(total), *total))])

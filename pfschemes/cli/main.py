@@ -9,21 +9,17 @@ import click
 
 from pfschemes.cli.output import echo, warn
 from pfschemes.errors import PfschemesError, PluginError, UndefinedOutcomeError, shown, suggestion
-from pfschemes.extension.registry import NO_PLUGINS, default_registry, installed_registry
-from pfschemes.schemes.catalogue import SCHEMES_DIR
+from pfschemes.plugins import default_registry, installed_registry, overrides
 
 WRONG_CALL, UNDEFINED, INTERRUPTED, CLOSED_PIPE = 2, 3, 130, 141
 
 
 def _add_folders(context: click.Context, option: click.Parameter, folders: tuple[str, ...]) -> None:
-    # Through the environment, plugins' commands and worker processes see the same catalogue.
-    if folders:
-        os.environ[SCHEMES_DIR] = os.pathsep.join([*folders, os.environ.get(SCHEMES_DIR, "")])
+    overrides.scheme_folders += folders
 
 
 def _turn_off_plugins(context: click.Context, option: click.Parameter, off: bool) -> None:
-    if off:
-        os.environ[NO_PLUGINS] = "1"
+    overrides.no_plugins |= off
 
 
 _EVERYWHERE = [
@@ -138,6 +134,7 @@ def run(arguments: list[str] | None = None) -> int:
         return _fail("interrupted", INTERRUPTED)
     finally:
         _report_broken_plugins()
+        overrides.clear()
     return code if isinstance(code, int) else 0
 
 

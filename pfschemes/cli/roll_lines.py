@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from pfschemes._util.columns import Array, Coded
+from pfschemes.batches import Outcomes
 from pfschemes.cli.output import printable
-from pfschemes.columns import Array, Coded
-from pfschemes.schemes.explanation import show_outcome
-from pfschemes.schemes.outcomes import Outcomes
+from pfschemes.schemes.explain import show_outcome
 
 
 def roll_lines(outcomes: Outcomes, nonces: range | None, as_json: bool) -> str:
@@ -33,7 +33,7 @@ def roll_lines(outcomes: Outcomes, nonces: range | None, as_json: bool) -> str:
 
 
 def _outcome_parts(outcomes: Outcomes, as_json: bool) -> list[bytes | Array]:
-    if outcomes.troubles.any():
+    if outcomes.errors.any():
         return [_texts(outcomes.tolist(), as_json)]
     if not outcomes.is_list:
         return [_column(outcomes.value, as_json)]

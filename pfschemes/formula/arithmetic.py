@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pfschemes.columns import Coded
+from pfschemes._util.columns import Coded
 from pfschemes.errors import DefinitionError
 from pfschemes.formula import costs, integers, ratios
 from pfschemes.formula.run import Run

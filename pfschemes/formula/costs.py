@@ -5,7 +5,7 @@ The unit is one pass over a column of small numbers. No cost depends on the numb
 
 import numpy as np
 
-from pfschemes.columns import Coded
+from pfschemes._util.columns import Coded
 from pfschemes.errors import DefinitionError
 from pfschemes.formula import limits
 from pfschemes.formula.run import Run

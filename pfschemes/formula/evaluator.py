@@ -36,7 +36,7 @@ _COMPARISONS: dict[type, arithmetic.Comparison] = {
 
 
 def evaluate(formula: Formula, run: Run, names: Names) -> Value:
-    """The formula's value. Rows that have none are marked in `run.troubles`."""
+    """The formula's value. Rows that have none are marked in `run.errors`."""
     # Each loop copies the names, so it gets no more than it can use.
     used = {name: names[name] for name in formula.names if name in names}
     # Doubles overflow and divide by zero quietly, as in JavaScript.

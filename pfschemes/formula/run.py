@@ -4,22 +4,27 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pfschemes.columns import Array
+from pfschemes._util.columns import Array
+from pfschemes._util.row_errors import RowError, RowErrors
 from pfschemes.errors import DefinitionError, UndefinedOutcomeError
 from pfschemes.formula import limits
-from pfschemes.formula.stream import Source
+from pfschemes.formula.stream import StreamColumns
 from pfschemes.formula.values import Value
-from pfschemes.troubles import Trouble, Troubles
 
 
 class Run:
     """Evaluates formulas for one batch of bets."""
 
     def __init__(
-        self, rows: int, troubles: Troubles, *, exact: bool = False, source: Source | None = None
+        self,
+        rows: int,
+        errors: RowErrors,
+        *,
+        exact: bool = False,
+        source: StreamColumns | None = None,
     ) -> None:
         self.rows = rows
-        self.troubles = troubles
+        self.errors = errors
         self.exact = exact
         self.source = source
         # The scheme's own way to choose an integer below n. It is handed the run, since holding
@@ -43,7 +48,7 @@ class Run:
 
     def undefined(self, where: Array | bool, reason: str) -> None:
         if where.any() if isinstance(where, np.ndarray) else where:
-            self.troubles.mark(self.active(where), Trouble(UndefinedOutcomeError, reason))
+            self.errors.mark(self.active(where), RowError(UndefinedOutcomeError, reason))
 
     def branch(self, taken: Array, compute: Callable[[], Value]) -> Value:
         """Evaluate on all rows, but let only the rows that take the branch become undefined."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pfschemes.columns import Array, Coded
+from pfschemes._util.columns import Array, Coded
 from pfschemes.errors import DefinitionError, shown
 from pfschemes.formula import costs, integers, ratios
 from pfschemes.formula.arithmetic import double, table_key, whole

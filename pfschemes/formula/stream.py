@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pfschemes.columns import Array
-from pfschemes.errors import DefinitionError
+from pfschemes._util.columns import Array
+from pfschemes.errors import DefinitionError, UndefinedOutcomeError
 from pfschemes.formula import limits
 
 # The digests for the cursor's n-th value, as bytes of shape (rows, digest size).
@@ -78,7 +78,7 @@ class Stream:
         return self._joined
 
 
-class Source:
+class StreamColumns:
     """All the digests of a batch, and the stream that reads now draw on."""
 
     def __init__(self, digests: Digests, *, endless: bool, per_choice: bool = False) -> None:
@@ -88,6 +88,20 @@ class Source:
         self.stream = Stream(digests, 0, limits.DIGESTS if endless and not per_choice else 1)
         self.reads: list[Read] | None = None
         self._choices = 0
+
+    def bits(self, n: int) -> Array:
+        """The next `n` bits of each row, as unsigned big-endian integers."""
+        stream = self.stream
+        if np.max(stream.position) + n > stream.bits:
+            raise UndefinedOutcomeError("the digest ran out")
+        values = stream.peek(n, stream.position)
+        self.note(stream.position, n, values)
+        stream.position = stream.position + n
+        return values
+
+    def fraction(self, n: int = 32) -> Array:
+        """`bits(n) / 2**n`."""
+        return self.bits(n).astype(np.float64) / float(1 << n)
 
     def begin_choice(self) -> None:
         """Give the coming `randint` a digest of its own, where the scheme asks for that."""

@@ -5,6 +5,7 @@ them itself, so a formula can compute and nothing else.
 """
 
 import ast
+import copy
 import inspect
 import math
 import warnings
@@ -51,6 +52,22 @@ class Formula:
     tree: ast.expr
     names: frozenset[str]
     functions: Mapping[str, Function]
+
+    @property
+    def literals(self) -> list[Any]:
+        """The numbers and the text that are written in it."""
+        return [node.value for node in ast.walk(self.tree) if isinstance(node, ast.Constant)]
+
+    def rewritten(self, call: Mapping[str, str], literal: Callable[[Any], Any]) -> str:
+        """Its text with some functions called in place of others, and `literal` of each literal."""
+        tree = copy.deepcopy(self.tree)
+        for node in ast.walk(tree):
+            match node:
+                case ast.Call(func=ast.Name() as function):
+                    function.id = call.get(function.id, function.id)
+                case ast.Constant():
+                    node.value = literal(node.value)
+        return self.text if ast.dump(tree) == ast.dump(self.tree) else ast.unparse(tree)
 
 
 def parse(

@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from pfschemes.columns import Coded
+from pfschemes._util.columns import Coded
 from pfschemes.errors import DefinitionError
 
 # The kinds are told apart at run time, where a wrong one is a message for the scheme's author.

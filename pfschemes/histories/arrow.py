@@ -9,9 +9,9 @@ import pyarrow as pa
 from numpy.lib.stride_tricks import sliding_window_view
 from pyarrow import csv
 
-from pfschemes.columns import Array, Coded
+from pfschemes._util.columns import Array, Coded
 from pfschemes.histories.blocks import MAX_SHORT_CELL, Block
-from pfschemes.schemes.claims import Claim
+from pfschemes.schemes.compare import Claim
 
 # These are parsed as bytes; every other column is coded as it is read.
 ALL_DIFFERENT = ("bet_id", "time", "nonce", "stake", "payout")

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pfschemes.columns import Coded, combine
+from pfschemes._util.columns import Coded, combine
 from pfschemes.histories.arrow import ALL_DIFFERENT, ArrowCells, read_table
 from pfschemes.histories.blocks import Block, Cells, CodedCells, as_cells
 from pfschemes.histories.fields import match_columns
-from pfschemes.histories.source import JSON_DECODER
+from pfschemes.sources import JSON_DECODER
 
 _KEY = re.compile(r'\s*[{,]\s*"([^"]*)"(\s*:\s*)')
 _NUMBER = r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?"

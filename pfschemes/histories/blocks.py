@@ -12,11 +12,13 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from pfschemes.columns import Array, Coded
+from pfschemes._util.columns import Array, Coded
+from pfschemes._util.text import plain_name
+from pfschemes.doubts import Doubt, Reason, doubt
 from pfschemes.errors import InputError
-from pfschemes.histories.fields import is_known, match_columns, plain_name
-from pfschemes.histories.source import JSON_DECODER, Record
-from pfschemes.schemes.claims import Claim, as_claim
+from pfschemes.histories.fields import is_known, match_columns
+from pfschemes.schemes.compare import Claim, as_claim
+from pfschemes.sources import JSON_DECODER, Record
 
 # Few enough that the rows stay in the processor's cache while each column is picked out of them.
 BLOCK_ROWS = 2_048
@@ -80,7 +82,7 @@ class Block:
     lines: Array
     # Why a row cannot be checked, and why a mismatch in it would prove nothing.
     problems: dict[int, str] = field(default_factory=dict)
-    doubts: Coded[str] | None = None
+    doubts: Coded[Doubt | None] | None = None
     # The decimal mark that the format itself suggests.
     mark: str | None = None
     # True if the file stops without ending the last row, which may therefore be cut short.
@@ -151,15 +153,17 @@ def table_block(
 
 
 def record_blocks(
-    records: Iterable[Record], chosen: Mapping[str, str], doubt: str | None = None
+    records: Iterable[Record], chosen: Mapping[str, str], file_doubt: str | None = None
 ) -> Iterator[Block]:
     """Blocks from records, whose keys may differ from one to the next."""
     records = iter(records)
     while chunk := list(islice(records, BLOCK_ROWS)):
-        yield _record_block(chunk, chosen, doubt)
+        yield _record_block(chunk, chosen, file_doubt)
 
 
-def _record_block(records: list[Record], chosen: Mapping[str, str], doubt: str | None) -> Block:
+def _record_block(
+    records: list[Record], chosen: Mapping[str, str], file_doubt: str | None
+) -> Block:
     problems = {row: record.problem for row, record in enumerate(records) if record.problem}
     rows = [record.fields for record in records]
     layouts = Coded.of(map(tuple, rows))
@@ -195,10 +199,14 @@ def _record_block(records: list[Record], chosen: Mapping[str, str], doubt: str |
         column,
         np.array([record.line for record in records]),
         problems,
-        Coded.of(record.doubt or doubt or "" for record in records),
+        Coded.of(record.doubt or file_doubt for record in records).map(_said_by_reader),
         mark=".",
         from_records=True,
     )
+
+
+def _said_by_reader(text: str | None) -> Doubt | None:
+    return doubt(Reason.READER_SAYS, text) if text else None
 
 
 def as_cells(values: list[Any], are_outcomes: bool) -> list[Any]:

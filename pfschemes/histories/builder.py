@@ -1,21 +1,96 @@
-"""Gathers blocks into a `History`."""
+"""Gathers blocks into a `History`, in columns that grow without a second copy."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
+from itertools import count
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from pfschemes.columns import Array, Coded
+from pfschemes._util.columns import Array, Coded
+from pfschemes._util.progress import Progress
 from pfschemes.histories.blocks import Block
-from pfschemes.histories.decimals import ABSENT, Amounts, read_amounts
-from pfschemes.histories.fillers import find_fillers
-from pfschemes.histories.given import Given
-from pfschemes.histories.history import History, Ids, Setup, Terms
-from pfschemes.histories.naming import Schemes
-from pfschemes.histories.rows import Rows, file_mark
-from pfschemes.histories.storage import GrowingAmounts, GrowingArray, GrowingCoded
+from pfschemes.histories.history import History, Ids, SeedPair, Terms
+from pfschemes.histories.numbers import ABSENT, Amounts, read_amounts
+from pfschemes.histories.options import ReadOptions
+from pfschemes.histories.rows import Rows, file_mark, non_bet_rows
+from pfschemes.histories.scheme_names import Schemes
 from pfschemes.histories.times import TimeReader
-from pfschemes.progress import Progress
-from pfschemes.schemes.claims import Claim, claim_number
+from pfschemes.schemes.compare import Claim, claim_number
+
+H = TypeVar("H", bound=Hashable)
+
+
+class GrowingArray:
+    """Takes no memory for as long as every row has the `absent` value."""
+
+    def __init__(self, dtype: Any, absent: float = 0) -> None:
+        self._absent = np.array(absent, dtype)
+        self._data = bytearray()
+        self._rows = 0
+
+    def add(self, rows: int, values: Array | None) -> None:
+        if values is not None:
+            self._fill()
+            self._data += np.ascontiguousarray(values, self._absent.dtype).data
+        self._rows += rows
+
+    def done(self) -> Array:
+        if not self._data:
+            return np.broadcast_to(self._absent, self._rows)
+        self._fill()
+        return np.frombuffer(self._data, self._absent.dtype)
+
+    def _fill(self) -> None:
+        self._data += self._absent.tobytes() * (
+            self._rows - len(self._data) // self._absent.itemsize
+        )
+
+
+class GrowingCoded(Generic[H]):
+    """Equal values share a code, unless they were added under different tags."""
+
+    def __init__(self) -> None:
+        self.tags: list[Any] = []
+        self._values: list[H] = []
+        self._places: dict[Any, dict[H, int]] = {}
+        self._codes = GrowingArray(np.int32)
+
+    def add(self, column: Coded[H], tag: Any = None) -> None:
+        places = self._places.setdefault(tag, {})
+        start, before = len(self._values), len(places)
+        # One pass is enough where all are new, as when each row has a seed of its own.
+        table = np.fromiter(map(places.setdefault, column.values, count(start)), np.int32)
+        fresh = column.values
+        if len(places) - before < len(fresh):
+            fresh = Coded(fresh, np.flatnonzero(table == np.arange(len(table)) + start)).tolist()
+            places.update(zip(fresh, count(start)))
+            table = np.fromiter(map(places.__getitem__, column.values), np.int32)
+        self._values += fresh
+        self.tags += [tag] * len(fresh)
+        self._codes.add(len(column), table[column.codes] if table.any() else None)
+
+    def done(self) -> Coded[H]:
+        return Coded(self._values, self._codes.done())
+
+
+class GrowingAmounts:
+    def __init__(self) -> None:
+        self._values = GrowingArray(np.float64, np.nan)
+        self._places = GrowingArray(np.int8, ABSENT)
+        self._long: dict[int, Any] = {}
+        self._rows = 0
+
+    def add(self, rows: int, amounts: Amounts | None) -> None:
+        self._values.add(rows, amounts.values if amounts else None)
+        self._places.add(rows, amounts.places if amounts else None)
+        self._long.update(
+            {self._rows + row: it for row, it in (amounts.long if amounts else {}).items()}
+        )
+        self._rows += rows
+
+    def done(self) -> Amounts:
+        return Amounts(self._values.done(), self._places.done(), self._long)
+
 
 NO_SCHEME = "it names no scheme; give one with --scheme (see: pfschemes list)"
 
@@ -26,7 +101,7 @@ def _narrowed(nonces: Array) -> Array:
 
 
 class HistoryBuilder:
-    def __init__(self, given: Given, schemes: Schemes, needs_scheme: bool) -> None:
+    def __init__(self, given: ReadOptions, schemes: Schemes, needs_scheme: bool) -> None:
         self.given, self.schemes, self.needs_scheme = given, schemes, needs_scheme
         self.rows = 0
         self._names_schemes = False
@@ -34,7 +109,7 @@ class HistoryBuilder:
         self.headers: set[str] = set()
         self._files, self._currencies = GrowingCoded[str](), GrowingCoded[str]()
         self._problems = GrowingCoded[str]()
-        self._setups, self._terms = GrowingCoded[Setup](), GrowingCoded[Terms]()
+        self._setups, self._terms = GrowingCoded[SeedPair](), GrowingCoded[Terms]()
         self._claims = GrowingCoded[Claim]()
         self._lines = GrowingArray(np.int32)
         self._nonces, self._games = GrowingArray(np.int64, ABSENT), GrowingArray(np.int64, ABSENT)
@@ -68,11 +143,11 @@ class HistoryBuilder:
         ids, scheme_doubts = rows.scheme_ids(games)
         if self.needs_scheme:
             rows.refuse(ids.map(lambda name: "" if name else NO_SCHEME))
-        setups = rows.setups(ids, scheme_doubts)
+        pairs = rows.pairs(ids, scheme_doubts)
         rows.check_needs(ids, nonces, claims)
         terms, targets = rows.terms(ids)
         failed = np.flatnonzero(rows.problems.codes)
-        blank, totals = find_fillers(name, block, failed, self.given.columns)
+        blank, totals = non_bet_rows(name, block, failed, self.given.columns)
         self.notes += [
             f"{name}:{line}: a row of totals, not a bet." for line in block.lines[totals]
         ]
@@ -94,7 +169,7 @@ class HistoryBuilder:
 
         self._files.add(Coded.repeat(name, count))
         self._lines.add(count, block.lines[keep])
-        self._setups.add(setups.take(keep).compact())
+        self._setups.add(pairs.take(keep).compact())
         self._claims.add(claims.take(keep), tag=rows.mark)
         self._terms.add(terms.take(keep))
         self._currencies.add(rows.text("currency").take(keep).map(lambda it: it.strip().lower()))
@@ -123,7 +198,7 @@ class HistoryBuilder:
         return History(
             files=self._files.done(),
             lines=self._lines.done(),
-            setups=self._setups.done(),
+            pairs=self._setups.done(),
             nonces=_narrowed(self._nonces.done()),
             games=self._games.done(),
             times=self._times.done(),

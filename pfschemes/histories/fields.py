@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from pfschemes._util.text import plain_name
 from pfschemes.errors import InputError, shown, suggestion
 
 # For each field its names, best first, without regard to case, spaces or punctuation.
@@ -38,10 +39,6 @@ _RANKED = {
 _UNIT = re.compile(r"\(\s*([A-Za-z]{3,5}|[xX\u00d7$\u20ac\u00a3\u00a5\u20bf])\s*\)")
 # Often what a bet paid or aimed at, and not its result.
 UNSURE_OUTCOME = "multiplier"
-
-
-def plain_name(header: str) -> str:
-    return re.sub(r"[\W_]+", "", header.casefold())
 
 
 def is_known(header: str) -> bool:

@@ -1,15 +1,16 @@
-"""Tells by its content how a file is to be read: by a plugin's reader, or as a general format."""
+"""Tells by its content how a file is to be read: as bets in some format, or as revealed seeds."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
+from pfschemes._util.text import texts_within
 from pfschemes.errors import InputError
-from pfschemes.extension.registry import Plugin, Registry
 from pfschemes.histories.blocks import Content, record_blocks
-from pfschemes.histories.delimited import delimited_blocks, find_layout
-from pfschemes.histories.jsonfile import json_content
-from pfschemes.histories.source import Record, Records, Source
+from pfschemes.histories.csv import delimited_blocks, find_layout
+from pfschemes.histories.json import json_content
+from pfschemes.plugins import Plugin, Registry
+from pfschemes.sources import Record, Records, Source
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*["{\[\]\d])')
@@ -81,3 +82,36 @@ def _guarded(bets: Iterable[Record], plugin: Plugin) -> Iterator[Record]:
             )
     except Exception as error:
         yield Record({}, line + 1, f"{plugin.failure(error)}; nothing from here on was read")
+
+
+_MOST_LINES = 200
+_ONLY_SEEDS = re.compile(r"[\[\]{}\s]*(\"?[\w+/=.-]{16,}\"?([\s:,\[\]{}]+|$))+")
+
+
+def read_seeds(source: Source) -> list[str]:
+    """Everything in the file that may be a seed. Hashing will tell which are."""
+    if is_json(source) and (document := source.json()) is not None:
+        return _some(texts_within(document), source)
+    try:
+        cells = [block.cells("server_seed") for block in general_content(source, {}).blocks]
+    except NotAHistoryError:
+        cells = []
+    if any(cells):
+        return _some([str(seed) for it in cells if it for seed in it.coded().values], source)
+    lines = source.text().splitlines()
+    # A line may also hold a date or a hash beside its seed.
+    words = [word for line in lines for word in re.split(r"[\s,;\"]+", line) if word != line]
+    return _some(lines + words, source)
+
+
+def looks_like_seeds(source: Source) -> bool:
+    """True for a file of nothing but long words, given among the histories."""
+    lines = source.head.splitlines()[:_MOST_LINES]
+    return bool(_ONLY_SEEDS.fullmatch("\n".join(lines)))
+
+
+def _some(seeds: list[str], source: Source) -> list[str]:
+    seeds = [seed for seed in seeds if seed.strip()]
+    if not seeds:
+        raise InputError(f"{source.name}: there are no seeds in it")
+    return seeds

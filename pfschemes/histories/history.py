@@ -6,17 +6,18 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from pfschemes.columns import Array, Coded, groups
-from pfschemes.histories.decimals import Amounts
-from pfschemes.histories.source import Source
-from pfschemes.schemes.claims import Claim
+from pfschemes._util.columns import Array, Coded, groups
+from pfschemes.doubts import Doubt
+from pfschemes.histories.numbers import Amounts
+from pfschemes.schemes.compare import Claim
 from pfschemes.schemes.scheme import Scheme
+from pfschemes.sources import Source
 
 # A bet's parameters and choices, as pairs of name and text.
 Terms: TypeAlias = tuple[tuple[str, str], ...]
 
 
-class Setup(NamedTuple):
+class SeedPair(NamedTuple):
     """What a run of bets has in common. An absent value is the empty string."""
 
     scheme: str
@@ -25,12 +26,10 @@ class Setup(NamedTuple):
     client_seed: str
     account: str = ""
     # Why a mismatch in these bets may be the file's fault.
-    doubt: str = ""
-    # The same, for their results alone.
-    result_doubt: str = ""
+    doubts: tuple[Doubt, ...] = ()
 
     def __repr__(self) -> str:
-        return f"<Setup of {self.scheme}>"
+        return f"<SeedPair of {self.scheme}>"
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ class Ids:
 class History:
     files: Coded[str]
     lines: Array
-    setups: Coded[Setup]
+    pairs: Coded[SeedPair]
     # Nonces and game numbers are negative where there is none; times and targets are NaN.
     nonces: Array
     games: Array
@@ -101,7 +100,7 @@ class History:
             self,
             files=self.files.take(rows),
             lines=self.lines[rows],
-            setups=self.setups.take(rows).compact(),
+            pairs=self.pairs.take(rows).compact(),
             nonces=self.nonces[rows],
             games=self.games[rows],
             times=self.times[rows],
@@ -118,8 +117,8 @@ class History:
 
     def by_scheme(self, rows: Array) -> list[tuple[Scheme, Array]]:
         """These rows, which must have known schemes, parted by scheme."""
-        names = Coded.of(setup.scheme for setup in self.setups.values)
+        names = Coded.of(pair.scheme for pair in self.pairs.values)
         if len(names.values) == 1:
             return [(self.schemes[names.values[0]], rows)] if len(rows) else []
-        parts = groups(names.codes[self.setups.codes[rows]])
+        parts = groups(names.codes[self.pairs.codes[rows]])
         return [(self.schemes[names.values[code]], rows[places]) for code, places in parts]

@@ -8,27 +8,25 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from pfschemes._util.progress import Progress, no_progress
 from pfschemes.errors import InputError
 from pfschemes.histories.blocks import Block, record_blocks
 from pfschemes.histories.builder import HistoryBuilder
 from pfschemes.histories.fields import check_chosen, describes_seed
-from pfschemes.histories.folders import folder_contents, may_hold_bets
-from pfschemes.histories.formats import read_content
-from pfschemes.histories.given import FileLike, Given, HistoryLike
+from pfschemes.histories.formats import looks_like_seeds, read_content, read_seeds
 from pfschemes.histories.history import History
-from pfschemes.histories.naming import Schemes, parameter_names
-from pfschemes.histories.seedfiles import looks_like_seeds, read_seeds
-from pfschemes.histories.source import Record, Source
-from pfschemes.progress import Progress, no_progress
+from pfschemes.histories.options import FileLike, HistoryLike, ReadOptions
+from pfschemes.histories.scheme_names import Schemes, parameter_names
 from pfschemes.schemes.catalogue import SUFFIXES, Catalogue, default_catalogue
 from pfschemes.schemes.parameters import refuse_unknown
+from pfschemes.sources import Record, Source
 
 RECORDS = "<records>"
 
 
 def read_history(
     histories: Sequence[HistoryLike],
-    given: Given,
+    given: ReadOptions,
     *,
     catalogue: Catalogue | None = None,
     needs_scheme: bool = True,
@@ -66,7 +64,7 @@ def _as_source(file: FileLike) -> Source:
 
 class _Reading:
     def __init__(
-        self, given: Given, catalogue: Catalogue, needs_scheme: bool, progress: Progress
+        self, given: ReadOptions, catalogue: Catalogue, needs_scheme: bool, progress: Progress
     ) -> None:
         self.given, self.catalogue, self.progress = given, catalogue, progress
         self.builder = HistoryBuilder(given, Schemes(catalogue, given.scheme), needs_scheme)
@@ -167,3 +165,37 @@ class _Reading:
         sources = list({source.name: source for source in self.sources.values()}.values())
         notes = list(dict.fromkeys(builder.notes))
         return replace(builder.done(), revealed=self.revealed, sources=sources, notes=notes)
+
+
+# Archives cannot be read, but may well hold bets, and so must not pass unnoticed.
+_SUFFIXES = {
+    *(".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods"),
+    *(".db", ".sqlite", ".zip", ".gz", ".bz2", ".xz", ".7z", ".rar"),
+}
+# What macOS and open spreadsheets leave beside a file.
+_LITTER = ("._", ".DS_Store", ".~lock", "~$")
+
+
+def may_hold_bets(path: Path) -> bool:
+    """True for a kind of file that leaves a history incomplete if it cannot be read."""
+    return path.suffix.lower() in _SUFFIXES
+
+
+def folder_contents(folder: Path) -> tuple[list[Path], list[Path]]:
+    """The files in and under a folder; and what is hidden, or a linked folder, and so not read."""
+    files: list[Path] = []
+    passed_over: list[Path] = []
+    for parent, folders, names in os.walk(folder, onerror=_refuse):
+        for name in sorted(folders):
+            if name.startswith(".") or Path(parent, name).is_symlink():
+                folders.remove(name)
+                passed_over.append(Path(parent, name))
+        for path in (Path(parent, it) for it in sorted(names) if not it.startswith(_LITTER)):
+            # A link to nothing is kept, so that it is reported; a pipe would be waited on for ever.
+            readable = not path.name.startswith(".") and (path.is_file() or not path.exists())
+            (files if readable else passed_over).append(path)
+    return sorted(files), passed_over
+
+
+def _refuse(error: OSError) -> None:
+    raise InputError(f"{error.filename}: {error.strerror}")

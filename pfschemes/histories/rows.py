@@ -1,39 +1,34 @@
 """Turns one block of text into typed columns, and says what is wrong with each row that fails."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from operator import methodcaller, not_
+from operator import not_
 from typing import Any
 
 import numpy as np
 
-from pfschemes.columns import Array, Coded, combine
-from pfschemes.errors import shown
-from pfschemes.histories.blocks import Block, Cells, params_of
-from pfschemes.histories.decimals import UNREADABLE, read_counts, without_noise
-from pfschemes.histories.fields import (
-    UNSURE_OUTCOME,
-    is_known,
-    plain_name,
-    unit_of,
-)
-from pfschemes.histories.given import Given
-from pfschemes.histories.history import Setup, Terms
-from pfschemes.histories.naming import Schemes, parameter_names
-from pfschemes.numerals import decimal_mark, read_number
-from pfschemes.schemes.claims import Claim
+from pfschemes._util.columns import Array, Coded, combine
+from pfschemes._util.text import decimal_mark, plain_name, read_number, tidy_hex
+from pfschemes.doubts import Doubt, Reason, doubt
+from pfschemes.errors import InputError, shown
+from pfschemes.histories.blocks import Block, Cells, header_score, params_of
+from pfschemes.histories.fields import FIELDS, UNSURE_OUTCOME, is_known, match_columns, unit_of
+from pfschemes.histories.history import SeedPair, Terms
+from pfschemes.histories.numbers import UNREADABLE, read_counts, without_noise
+from pfschemes.histories.options import ReadOptions
+from pfschemes.histories.scheme_names import Schemes, parameter_names
+from pfschemes.schemes.compare import Claim
 from pfschemes.schemes.scheme import Scheme
 
 _SAMPLE_ROWS = 40
 _BAD_NONCE = "the nonce {} is not a whole number from 0 up, of at most 18 digits"
 _NOT_UTF8 = "a seed has a character that is not UTF-8; save the file again as UTF-8"
-_RETYPED = "a spreadsheet has rounded a seed as if it were a number"
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
 
 
-def file_mark(block: Block, given: Given) -> str | None:
+def file_mark(block: Block, given: ReadOptions) -> str | None:
     """The decimal mark of a file, from its first block."""
     if given.decimal_mark:
         return given.decimal_mark
@@ -51,13 +46,13 @@ class Rows:
     """Reads a block. `problems` gathers why some of its rows cannot be checked."""
 
     block: Block
-    given: Given
+    given: ReadOptions
     schemes: Schemes
     mark: str | None
     problems: Coded[str]
 
     @staticmethod
-    def of(block: Block, given: Given, schemes: Schemes, mark: str | None) -> "Rows":
+    def of(block: Block, given: ReadOptions, schemes: Schemes, mark: str | None) -> "Rows":
         codes = np.zeros(len(block), np.int32)
         codes[list(block.problems)] = np.arange(len(block.problems)) + 1
         return Rows(block, given, schemes, mark, Coded(["", *block.problems.values()], codes))
@@ -81,19 +76,21 @@ class Rows:
         cells = self.block.cells(name)
         return read_counts(cells.padded(), self.mark) if cells else None
 
-    def scheme_ids(self, games: Array | None) -> tuple[Coded[str], Coded[str]]:
+    def scheme_ids(self, games: Array | None) -> tuple[Coded[str], Coded[Doubt | None]]:
         """Each row's scheme, and any doubt that it is the right one."""
         named = games is not None and (games == UNREADABLE).any()
         game = self.text("game") if named else self.text("")
         names = combine([self.text("scheme"), self.text("site"), game], len(self.block))
         ids = names.map(lambda cells: self.schemes.id_for(*cells))
         doubts = [
-            self.schemes.other_game(scheme_id, game) if game and not own.strip() else ""
+            doubt(Reason.OTHER_GAME_NAMED, shown(game.strip()), scheme_id)
+            if not own.strip() and self.schemes.is_other_game(scheme_id, game)
+            else None
             for scheme_id, (own, _, game) in zip(ids.values, names.values, strict=True)
         ]
         return ids, Coded(doubts, ids.codes)
 
-    def setups(self, ids: Coded[str], scheme_doubts: Coded[str]) -> Coded[Setup]:
+    def pairs(self, ids: Coded[str], scheme_doubts: Coded[Doubt | None]) -> Coded[SeedPair]:
         server, client = self.text("server_seed"), self.text("client_seed")
         if given := self.given.client_seed:
             salt_is_fixed = self._where(ids, lambda it: "client_seed" not in it.inputs)
@@ -102,7 +99,7 @@ class Rows:
         if (on_chain := self._where(ids, lambda scheme: bool(scheme.chain))).any():
             # A chain game's "hash" column is its seed, and hex has no place for white space.
             hashes = _either(server.array(bool, bool), server, commitment)
-            hashes = hashes.map(str.strip).map(str.lower).map(methodcaller("removeprefix", "0x"))
+            hashes = hashes.map(tidy_hex)
             server, commitment = (
                 _either(on_chain, hashes, server),
                 _either(on_chain, self.text(""), commitment),
@@ -110,24 +107,24 @@ class Rows:
         self.refuse_where(_holding("\ufffd", server) | _holding("\ufffd", client), _NOT_UTF8)
         lacks_client = ~client.array(bool, bool) & self._needing("client_seed", ids)
         self.refuse_where(lacks_client, self._missing("client_seed"))
-        doubts = self.block.doubts or self.text("")
-        result_doubts = scheme_doubts.map(lambda it: it or self._unsure_outcome())
+        rows = len(self.block)
+        noted = [scheme_doubts, Coded.repeat(self._unsure_outcome(), rows)]
+        if self.block.doubts:
+            noted.insert(0, self.block.doubts)
         for seeds in (server, client):
             if _holding("E+", seeds).any():
                 rounded = seeds.array(lambda seed: bool(_ROUNDED.fullmatch(seed)), bool)
-                doubts = _either(rounded, Coded.repeat(_RETYPED, len(rounded)), doubts)
-        columns = [ids, server, commitment, client, self.text("account"), doubts, result_doubts]
-        # As `Setup._make`, with no Python call for each.
-        return combine(columns, len(self.block)).map(partial(tuple.__new__, Setup))
+                noted.insert(0, Coded([None, doubt(Reason.SEED_ROUNDED)], rounded.astype(np.int32)))
+        doubts = combine(noted, rows).map(lambda found: tuple(filter(None, found)))
+        columns = [ids, server, commitment, client, self.text("account"), doubts]
+        # As `SeedPair._make`, with no Python call for each.
+        return combine(columns, len(self.block)).map(partial(tuple.__new__, SeedPair))
 
-    def _unsure_outcome(self) -> str:
+    def _unsure_outcome(self) -> Doubt | None:
         header = self._header("outcome")
         if "outcome" in self.given.columns or not plain_name(header).startswith(UNSURE_OUTCOME):
-            return ""
-        return (
-            f"the column {shown(header)} was taken for the result, but may be what the bet paid; "
-            f"if it is the result, add --column outcome={plain_name(header)}"
-        )
+            return None
+        return doubt(Reason.OUTCOME_COLUMN_GUESSED, shown(header), plain_name(header))
 
     def check_needs(self, ids: Coded[str], nonces: Array | None, claims: Coded[Claim]) -> None:
         """Refuse the rows that lack a nonce or an outcome."""
@@ -251,3 +248,41 @@ def _only(values: Coded[dict[str, Any]], name: str) -> tuple[list[str], Array]:
 
 def _frozen(value: Any) -> Any:
     return tuple(value) if isinstance(value, list) else value
+
+
+_FIELDS_OF_A_HEADER = 3
+_TOTALS = ("total", "totals", "sum", "grandtotal")
+
+
+def non_bet_rows(
+    file: str, block: Block, failed: Array, chosen: Mapping[str, str]
+) -> tuple[Array, Array]:
+    """Of the rows that failed as bets: those that are blank or repeat the header, and totals."""
+    blank, totals = [], []
+    if len(failed) and not block.from_records:
+        columns = [block.column(place) for place in range(len(block.headers))]
+        for row in failed.tolist():
+            first = next(filter(None, (column.text(row).strip() for column in columns)), "")
+            if not first or first.startswith("```"):
+                blank.append(row)
+            elif plain_name(first) in _TOTALS:
+                totals.append(row)
+            elif not any(column.text(row)[:1].isdigit() for column in columns):
+                cells = [column.text(row).strip("\ufeff") for column in columns]
+                blank += [row] * _is_header(cells, block, chosen, f"{file}:{block.lines[row]}")
+    return np.array(blank, np.int64), np.array(totals, np.int64)
+
+
+def _is_header(cells: list[str], block: Block, chosen: Mapping[str, str], place: str) -> bool:
+    """True for the header again, as where two exports were joined."""
+    if cells == block.headers:
+        return True
+    if header_score(cells, chosen) < _FIELDS_OF_A_HEADER:
+        return False
+    own = match_columns(cells, chosen)
+    if any(own.get(name) != column for name, column in block.places.items() if name in FIELDS):
+        raise InputError(
+            f"{place}: a second header has other columns than the first; "
+            "save each table as a file of its own"
+        )
+    return True

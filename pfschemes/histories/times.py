@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from pfschemes.columns import Array
-from pfschemes.histories.decimals import read_digits
+from pfschemes._util.columns import Array
+from pfschemes.histories.numbers import read_digits
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _ISO_START = "1970-01-01T00:00:00"

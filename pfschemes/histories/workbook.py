@@ -4,7 +4,8 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from pfschemes.columns import Coded
+from pfschemes._util.columns import Coded
+from pfschemes.doubts import Reason, doubt
 from pfschemes.errors import InputError, shown
 from pfschemes.histories.blocks import (
     BLOCK_ROWS,
@@ -18,9 +19,7 @@ from pfschemes.histories.blocks import (
     table_block,
 )
 from pfschemes.histories.fields import match_columns
-from pfschemes.histories.source import MAX_WHOLE_BYTES, Record, Source
-
-_RETYPED = "the spreadsheet holds a seed as a number, which drops leading zeros and late digits"
+from pfschemes.sources import MAX_WHOLE_BYTES, Record, Source
 
 
 def workbook_content(source: Source, chosen: Mapping[str, str]) -> Content:
@@ -58,7 +57,9 @@ def _table(
             places,
             [[cell if type(cell) is str else _text(cell) for cell in row] for row in rows],
             [number + 1 for number in part],
-            doubts=Coded.of(_RETYPED if is_number else "" for is_number in retyped),
+            doubts=Coded.of(
+                doubt(Reason.SEED_STORED_AS_NUMBER) if is_number else None for is_number in retyped
+            ),
             share_read=(start + len(part)) / len(numbers),
         )
 

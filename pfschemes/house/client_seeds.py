@@ -19,12 +19,13 @@ _DIGITS = b"0123456789"
 class ClientSeeds:
     def __init__(self, scheme: Scheme) -> None:
         digest = scheme.calculation.digest
-        texts = [it for it in (digest.key, digest.message) if it and "client_seed" in it.names]
-        templates = [it for it in texts if isinstance(it, Template)]
+        written = filter(None, (digest.key, digest.template))
+        templates = [template for template in written if "client_seed" in template.uses]
+        by_plugin = digest.template is None and "client_seed" in digest.message.uses
         fields = (part for template in templates for part in template.parts)
         self._field = next(filter(None, map(_client_seed, fields)), Field("client_seed"))
         # There is no telling how a plugin builds its message, so assume the worst.
-        self._runs_on = len(templates) < len(texts) or any(map(_touches_digits, templates))
+        self._runs_on = by_plugin or any(map(_touches_digits, templates))
 
     def stem(self, client_seed: str) -> bytes:
         """What any client seed that clashes with this one has in common with it."""

@@ -11,14 +11,13 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
+from pfschemes._util.row_errors import RowErrors
+from pfschemes.batches import Outcome, Outcomes
 from pfschemes.errors import InputError, UndefinedOutcomeError
 from pfschemes.house.seeds import Secret
 from pfschemes.house.terms import PLACES, Terms
-from pfschemes.schemes.betting import BetRule
-from pfschemes.schemes.outcomes import Outcomes
-from pfschemes.schemes.protocols import Outcome
+from pfschemes.schemes.bets import BetRule
 from pfschemes.schemes.scheme import Scheme
-from pfschemes.troubles import Troubles
 
 _FIRST_RUN, _LONGEST_RUN, _GROWTH = 32, 512, 4
 # Bounds on memory: the items of outcomes held in all, and the sets of terms held for one run.
@@ -66,9 +65,9 @@ class Dealer:
             run = secret().use(partial(self._roll, pair[1], nonces, terms))
             self._keep(key, run)
         row = nonce - run.first
-        if trouble := run.results[row] is None and run.outcomes.troubles.of(row):
+        if failure := run.results[row] is None and run.outcomes.errors.of(row):
             raise UndefinedOutcomeError(
-                f"nonce {nonce} has no outcome ({secret().hidden_in(trouble.message)}), so no bet "
+                f"nonce {nonce} has no outcome ({secret().hidden_in(failure.message)}), so no bet "
                 "was taken; change the client seed or rotate the server seed"
             )
         rule = self._scheme.bet
@@ -114,7 +113,7 @@ def _payout(rule: BetRule, run: _Run, row: int, terms: Terms, stake: str) -> str
             del run.dues[next(iter(run.dues))]
         run.dues[key] = []
         # Formulas are several times quicker on a plain value than on a column of one.
-        alone = Outcomes(1, run.results[row], (), Troubles(1))
+        alone = Outcomes(1, run.results[row], (), RowErrors(1))
         [due] = _settle(rule, alone, terms.values, key[1])
     if isinstance(due, str):
         raise InputError(due)
@@ -125,10 +124,10 @@ def _settle(rule: BetRule, outcomes: Outcomes, values: dict[str, Any], stake: st
     settlement = rule.settle(outcomes, values, Fraction(stake))
     dues: list[_Due] = list(settlement.exact_payouts())
     winners = set(settlement.winners.tolist())
-    for trouble, rows in settlement.troubles.items():
+    for failure, rows in settlement.errors.items():
         for row in rows.tolist():
             # Refusing a bet only when it wins would tell the player about an unused nonce.
-            dues[row] = None if row in winners else trouble.message
+            dues[row] = None if row in winners else failure.message
     return dues
 
 

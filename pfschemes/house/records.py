@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
-from pfschemes.schemes.protocols import Outcome
+from pfschemes.batches import Outcome
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 

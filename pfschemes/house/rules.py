@@ -2,12 +2,11 @@
 
 import hashlib
 import json
-import os
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from pfschemes._util.files import replacing
 from pfschemes.errors import InputError, PfschemesError
 from pfschemes.schemes.catalogue import SUFFIXES, Catalogue
 from pfschemes.schemes.scheme import Scheme
@@ -15,7 +14,7 @@ from pfschemes.schemes.scheme import Scheme
 # Keys that can change without any effect on a bet.
 _COMMENTARY = {
     *("title", "description", "sources", "evidence", "era", "game"),
-    *("vectors", "doubt", "board"),
+    *("vectors", "doubt", "board", "result", "seeds", "other_names"),
 }
 
 
@@ -63,10 +62,8 @@ class Rules:
         content = self._text.encode()
         path = Path(f"{database}-{hashlib.sha256(content).hexdigest()[:8]}.yaml")
         if not path.is_file() or path.read_bytes() != content:
-            handle, draft = tempfile.mkstemp(dir=path.parent)
-            with os.fdopen(handle, "wb") as file:
-                file.write(content)
-            Path(draft).replace(path)
+            with replacing(path) as draft:
+                draft.write_bytes(content)
         return str(path)
 
     def _in_catalogue(self, name: str, catalogue: Catalogue) -> Scheme | None:

@@ -44,7 +44,7 @@ class Secret:
 
 def salt_names(scheme: Scheme) -> list[str]:
     """The parameters that the house must choose, since they are fixed by the commitment."""
-    hashed = scheme.committer.names if scheme.committer else ()
+    hashed = scheme.committer.uses if scheme.committer else ()
     return [name for name in scheme.params if name in hashed]
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from pfschemes.errors import InputError, shown
 from pfschemes.house.seeds import salt_names
-from pfschemes.schemes.betting import CONDITION, TARGET, read_condition
+from pfschemes.schemes.bets import CONDITION, TARGET, read_condition
 from pfschemes.schemes.parameters import formula_values, read_parameters
 from pfschemes.schemes.scheme import Scheme
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from pfschemes.columns import Coded
+from pfschemes._util.columns import Coded
+from pfschemes.batches import Batch
 from pfschemes.errors import PfschemesError, SchemeError, UndefinedOutcomeError
 from pfschemes.lint.problems import Problem
 from pfschemes.lint.vectors import vector_params
-from pfschemes.schemes.batch import Batch
 from pfschemes.schemes.scheme import Scheme
 
 _TRIES = 64
@@ -24,7 +24,7 @@ _CONSEQUENCES = {
 
 def idle_inputs(scheme: Scheme) -> Iterator[Problem]:
     """Raises `SchemeError` if a formula turns out to be at fault."""
-    named = scheme.calculation.digest.names
+    named = scheme.calculation.digest.uses
     # Where a seed serves one round for all players, there is no nonce and often no client seed.
     expected = ["server_seed"] if scheme.shared_seeds else list(_CONSEQUENCES)
     for name in expected:
@@ -65,10 +65,10 @@ def _unvarying(scheme: Scheme, names: list[str]) -> list[str]:
 
 def _refuse_if_never_defined(scheme: Scheme, sample: Batch) -> None:
     """With no vector to fail, nothing else would show that a rejection never ends."""
-    troubles = scheme.compute(_varied(sample, ["server_seed"], _TRIES)).troubles
-    trouble = troubles.of(0)
-    if trouble and trouble.error is UndefinedOutcomeError and troubles.mask.all():
-        message = f"none of {_TRIES} bets has a result: {trouble.message}"
+    errors = scheme.compute(_varied(sample, ["server_seed"], _TRIES)).errors
+    failure = errors.of(0)
+    if failure and failure.kind is UndefinedOutcomeError and errors.mask.all():
+        message = f"none of {_TRIES} bets has a result: {failure.message}"
         raise SchemeError([scheme.definition.problem(("outcome",), message)])
 
 

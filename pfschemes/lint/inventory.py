@@ -8,7 +8,7 @@ from importlib import metadata
 from pathlib import Path
 
 from pfschemes.errors import PfschemesError
-from pfschemes.extension.registry import KINDS, Plugin, Registry
+from pfschemes.plugins import KINDS, Plugin, Registry
 from pfschemes.schemes.catalogue import Catalogue, is_base, scheme_files
 
 

@@ -4,17 +4,15 @@ import hashlib
 from collections.abc import Iterator
 from itertools import pairwise
 
+from pfschemes.batches import Batch, BetColumns, row_bytes
 from pfschemes.errors import PfschemesError, SchemeError
 from pfschemes.formula.syntax import Formula
 from pfschemes.lint.problems import Problem
 from pfschemes.lint.vectors import vector_params
-from pfschemes.schemes.batch import Batch, Inputs
 from pfschemes.schemes.definition import Key
-from pfschemes.schemes.facts import Vector
-from pfschemes.schemes.hashing import HashlibDigest, row_bytes
-from pfschemes.schemes.mappings import FormulaMapping
 from pfschemes.schemes.scheme import Scheme
-from pfschemes.schemes.templates import Field, Template
+from pfschemes.schemes.spec import Vector
+from pfschemes.schemes.templates import Field
 
 
 def missing_vectors(scheme: Scheme) -> Iterator[Problem]:
@@ -49,7 +47,7 @@ def unused_names(scheme: Scheme) -> Iterator[Problem]:
 
 
 def unused_cursor(scheme: Scheme) -> Iterator[Problem]:
-    if "cursor" in scheme.definition.keys and "cursor" not in scheme.calculation.digest.names:
+    if "cursor" in scheme.definition.keys and "cursor" not in scheme.calculation.digest.uses:
         message = "is never used, since neither the message nor the key has {cursor}"
         if scheme.definition.is_own(("cursor",)):
             yield Problem.at(scheme, ("cursor",), "warning", "unused", message)
@@ -61,10 +59,12 @@ def _used_names(scheme: Scheme) -> set[object]:
     tests = (*scheme.requires, scheme.accept, scheme.doubt.when if scheme.doubt else None)
     seed_hash = scheme.chain.link if scheme.chain else scheme.committer
     rules = scheme.bet, scheme.board
-    for user in (calculation.digest, calculation.mapping, seed_hash, *rules, *tests):
+    for part in (calculation.digest, calculation.mapping, seed_hash):
+        used |= part.uses if part else set()
+    for user in (*rules, *tests):
         used |= user.names if user else set()
-    if isinstance(calculation.mapping, FormulaMapping):
-        used |= {name for name, step in calculation.mapping.steps.items() if _reads(step)}
+    if calculation.formulas:
+        used |= {name for name, step in calculation.formulas.steps.items() if _reads(step)}
     return used
 
 
@@ -87,8 +87,8 @@ def outcomes_off_board(scheme: Scheme) -> Iterator[Problem]:
 
 def joined_fields(scheme: Scheme) -> Iterator[Problem]:
     digest = scheme.calculation.digest
-    for key, template in ((("digest", "key"), digest.key), (("message",), digest.message)):
-        parts = template.parts if isinstance(template, Template) else ()
+    for key, template in ((("digest", "key"), digest.key), (("message",), digest.template)):
+        parts = template.parts if template else ()
         names = [
             part.name if isinstance(part, Field) and part.name not in scheme.constants else None
             for part in parts
@@ -103,10 +103,10 @@ def joined_fields(scheme: Scheme) -> Iterator[Problem]:
 
 def commitment_is_key(scheme: Scheme) -> Iterator[Problem]:
     """HMAC hashes a key longer than its block, and that hash may be what the site publishes."""
-    function = scheme.calculation.digest.algorithm.thing
-    if not isinstance(function, HashlibDigest) or not function.keyed:
+    function = scheme.calculation.digest.in_hashlib
+    if function is None or not function.keyed:
         return
-    block = hashlib.new(function.algorithm).block_size
+    block = hashlib.new(function.hashlib_name).block_size
     for vector in scheme.vectors:
         try:
             key = _hmac_key(scheme, vector)
@@ -115,7 +115,7 @@ def commitment_is_key(scheme: Scheme) -> Iterator[Problem]:
             commitment = scheme.commit(vector.server_seed, vector_params(scheme, vector))
         except PfschemesError:
             continue
-        if commitment == hashlib.new(function.algorithm, key).hexdigest():
+        if commitment == hashlib.new(function.hashlib_name, key).hexdigest():
             message = (
                 f"a server seed of {len(key)} bytes is longer than the HMAC block of {block}, so "
                 "the commitment equals the key: whoever sees it can compute the results"
@@ -126,7 +126,7 @@ def commitment_is_key(scheme: Scheme) -> Iterator[Problem]:
 
 def _hmac_key(scheme: Scheme, vector: Vector) -> bytes:
     template = scheme.calculation.digest.key
-    if template is None or not template.names <= {"server_seed", *scheme.constants}:
+    if template is None or not template.uses <= {"server_seed", *scheme.constants}:
         return b""
-    inputs = Inputs(Batch(1, vector.server_seed), scheme.constants)
-    return row_bytes(template.render(inputs), 1)[0]
+    inputs = BetColumns(Batch(1, vector.server_seed), scheme.constants)
+    return row_bytes(template.on_columns(inputs), 1)[0]

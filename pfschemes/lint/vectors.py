@@ -6,7 +6,9 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from pfschemes.columns import Coded
+from pfschemes._util.columns import Coded
+from pfschemes._util.text import read_number
+from pfschemes.batches import Batch, Outcomes
 from pfschemes.errors import (
     InputError,
     MissingExtraError,
@@ -16,13 +18,15 @@ from pfschemes.errors import (
     shown,
 )
 from pfschemes.lint.problems import Problem
-from pfschemes.numerals import read_number
-from pfschemes.schemes.batch import Batch
-from pfschemes.schemes.claims import Agreement, as_claim, claim_length, compare_claims
-from pfschemes.schemes.explanation import show_outcome
-from pfschemes.schemes.facts import Vector
-from pfschemes.schemes.outcomes import Outcomes
+from pfschemes.schemes.compare import (
+    Agreement,
+    as_claim,
+    compare_claims,
+    implied_params,
+)
+from pfschemes.schemes.explain import show_outcome
 from pfschemes.schemes.scheme import MAX_NONCE, Scheme
+from pfschemes.schemes.spec import Vector
 
 _PAYOUT_TOLERANCE = Fraction(1, 10**6)
 _FEWEST_PLACES = 2
@@ -48,19 +52,17 @@ def check_vector(scheme: Scheme, index: int, vector: Vector) -> list[Problem]:
 
 def vector_params(scheme: Scheme, vector: Vector) -> dict[str, Any]:
     """Its parameters, with those that the length of its outcome implies."""
-    length = claim_length(scheme, as_claim(vector.outcome))
-    implied = {name: length for name, it in scheme.params.items() if it.from_length}
-    return {**implied, **(vector.params or {})}
+    return {**implied_params(scheme, as_claim(vector.outcome)), **(vector.params or {})}
 
 
 def _faults(scheme: Scheme, vector: Vector) -> Iterator[tuple[str, str]]:
     params = vector_params(scheme, vector)
     batch = Batch(1, vector.server_seed, vector.client_seed, _nonce(vector), params)
     outcomes = scheme.compute(batch)
-    if trouble := outcomes.troubles.of(0):
-        if not issubclass(trouble.error, UndefinedOutcomeError):
-            raise trouble.exception()
-        yield "outcome", f"the scheme gives no outcome: {trouble.message}"
+    if failure := outcomes.errors.of(0):
+        if not issubclass(failure.kind, UndefinedOutcomeError):
+            raise failure.exception()
+        yield "outcome", f"the scheme gives no outcome: {failure.message}"
         return
     claims = Coded.repeat(as_claim(vector.outcome), 1)
     if compare_claims(scheme, outcomes, claims, scheme.read_params(params))[0] != Agreement.MATCHES:
@@ -92,8 +94,8 @@ def _payout_faults(
     stake, paid = _amount("stake", vector.stake), _amount("payout", vector.payout)
     with scheme.faults_located():
         settlement = scheme.bet.settle(outcomes, params, stake)
-    if trouble := settlement.troubles.of(0):
-        raise trouble.exception()
+    if failure := settlement.errors.of(0):
+        raise failure.exception()
     due = settlement.exact_payouts()[0]
     # A site rounds what it pays to the places that it shows.
     unit = Fraction(1, 10 ** max(_FEWEST_PLACES, -int(paid.as_tuple().exponent)))

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from pfschemes._util.text import counted
 from pfschemes.analysis.evenness import Evenness
 from pfschemes.analysis.results import Analysis, Return, Test
-from pfschemes.numerals import counted
-from pfschemes.schemes.explanation import show_outcome
+from pfschemes.schemes.explain import show_outcome
 
 _LAYOUTS = {"ratio": "{:.3f}x", "correlation": "{:+.4f}", "deviation": "{:.2%}"}
 

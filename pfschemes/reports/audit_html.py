@@ -5,15 +5,16 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from pfschemes.checks.findings import FAILED, FindingGroup
-from pfschemes.checks.profit import ProfitCurve, profit_curves
-from pfschemes.checks.recompute import explain_row
-from pfschemes.checks.report import Report
+from pfschemes.audit.findings import FindingGroup
+from pfschemes.audit.policy import FAILED
+from pfschemes.audit.profit import ProfitCurve, profit_curves
+from pfschemes.audit.recompute import explain_row
+from pfschemes.audit.report import Report
 from pfschemes.histories.history import History
 from pfschemes.reports import audit_wording
 from pfschemes.reports.charts import Series, line_chart
 from pfschemes.reports.page import render_page
-from pfschemes.schemes.facts import GRADES
+from pfschemes.schemes.spec import GRADES
 
 # Beyond these, a page would be too long to read or send; the JSON report has every finding.
 MOST_WORKED = 25
@@ -53,20 +54,20 @@ def _working(history: History, row: int, nonce: int | None) -> list[tuple[str, s
     explanation = explain_row(history, row, nonce)
     if explanation is None:
         return []
-    setup = history.setups[row]
-    scheme = history.schemes[setup.scheme]
+    pair = history.pairs[row]
+    scheme = history.schemes[pair.scheme]
     if nonce is None and "nonce" in scheme.inputs:
         return []
     rule = scheme.bet if history.payouts.places[row] >= 0 else None
     choices = rule.params if rule else {}
     inputs = {
-        "server seed": f'"{setup.server_seed}"',
-        "client seed": f'"{setup.client_seed}"' if setup.client_seed else None,
+        "server seed": f'"{pair.server_seed}"',
+        "client seed": f'"{pair.client_seed}"' if pair.client_seed else None,
         "nonce": nonce,
         **{name: it.default for name, it in choices.items()},
         **dict(history.terms[row]),
         "target": None if np.isnan(history.targets[row]) else f"{history.targets[row]:.15g}",
-        "stated commitment": setup.commitment or None,
+        "stated commitment": pair.commitment or None,
     }
     lines = [(name, str(value)) for name, value in inputs.items() if value is not None]
     formulas = (

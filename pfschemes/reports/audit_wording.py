@@ -1,8 +1,8 @@
 """The sentences that the terminal summary and the HTML report share."""
 
-from pfschemes.checks.findings import FAILED, SUSPICIOUS, UNCHECKED
-from pfschemes.checks.report import Counts, Report, Verdict
-from pfschemes.numerals import counted
+from pfschemes._util.text import counted
+from pfschemes.audit.policy import FAILED, SUSPICIOUS, UNCHECKED
+from pfschemes.audit.report import Counts, Report, Verdict
 
 HEADINGS = {
     FAILED: "Failed: the record contradicts the scheme",

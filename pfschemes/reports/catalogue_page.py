@@ -8,11 +8,11 @@ from pathlib import Path
 import jinja2
 
 from pfschemes.errors import SchemeError
-from pfschemes.extension.registry import installed_registry
+from pfschemes.plugins import installed_registry
 from pfschemes.reports.listing import checks, era_words
 from pfschemes.schemes.catalogue import Catalogue
-from pfschemes.schemes.facts import GRADES
 from pfschemes.schemes.scheme import Scheme
+from pfschemes.schemes.spec import GRADES
 
 _TEMPLATE = Path(__file__).parent / "templates" / "catalogue.md"
 
@@ -43,7 +43,7 @@ def catalogue_page() -> str:
 def _row(scheme: Scheme) -> str:
     takes = [*(name for name in scheme.inputs if name != "server_seed"), *scheme.params]
     guessed = {"commitment": " (unconfirmed)"} if scheme.commitment_doubt else {}
-    notes = (f"{scheme.title}.", scheme.definition.keys.get("description"), era_words(scheme))
+    notes = (f"{scheme.title}.", scheme.description or None, era_words(scheme))
     cells = (
         f"`{scheme.id}`",
         scheme.evidence,
@@ -55,7 +55,7 @@ def _row(scheme: Scheme) -> str:
 
 
 def _sources(schemes: list[Scheme]) -> list[str]:
-    sources = (source for it in schemes for source in it.definition.keys.get("sources", ()))
+    sources = (source for it in schemes for source in it.sources)
     return list(dict.fromkeys(sources))
 
 

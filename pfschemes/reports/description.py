@@ -8,15 +8,13 @@ from typing import Any
 
 from pfschemes.formula.syntax import Formula
 from pfschemes.reports.listing import era_words, summary
-from pfschemes.schemes.betting import BetRule
+from pfschemes.schemes.bets import BetRule
+from pfschemes.schemes.calculation import PLUGIN_MAPPING, Chain
 from pfschemes.schemes.catalogue import Catalogue
-from pfschemes.schemes.claims import as_claim, claim_length
-from pfschemes.schemes.facts import GRADES, Chain, Doubt, Vector
-from pfschemes.schemes.mappings import FormulaMapping
+from pfschemes.schemes.compare import as_claim, implied_params
 from pfschemes.schemes.parameters import Parameter
-from pfschemes.schemes.parts import Hash
 from pfschemes.schemes.scheme import Scheme
-from pfschemes.schemes.templates import Template
+from pfschemes.schemes.spec import GRADES, StatedDoubt, Vector
 
 Lines = Iterator[tuple[str, str]]
 
@@ -31,7 +29,7 @@ def description(scheme: Scheme, catalogue: Catalogue) -> dict[str, Any]:
         "other_eras": _other_eras(scheme, catalogue),
         "parameters": _parameter_data(scheme.params),
         "bet_parameters": _parameter_data(scheme.bet.params if scheme.bet else {}),
-        "sources": list(scheme.definition.keys.get("sources", ())),
+        "sources": list(scheme.sources),
         "example": example_command(scheme),
         "file": str(path) if path else None,
         # A scheme written in Python holds functions, which go by their names.
@@ -69,8 +67,7 @@ def example_command(scheme: Scheme) -> str | None:
 def _settings(scheme: Scheme, vector: Vector) -> dict[str, Any]:
     """A vector's parameters, with those that it leaves to the length of its outcome."""
     given = {name: it for name, it in (vector.params or {}).items() if name in scheme.params}
-    length = claim_length(scheme, as_claim(vector.outcome))
-    return {name: length for name, it in scheme.params.items() if it.from_length} | given
+    return implied_params(scheme, as_claim(vector.outcome)) | given
 
 
 def _option(name: str) -> str:
@@ -93,7 +90,7 @@ def _evidence(scheme: Scheme, catalogue: Catalogue) -> Lines:
     yield "grade", f"{scheme.evidence}: {GRADES[scheme.evidence]}"
     yield "era", era_words(scheme)
     yield "other eras", ", ".join(_other_eras(scheme, catalogue))
-    for source in scheme.definition.keys.get("sources", ()):
+    for source in scheme.sources:
         yield "source", source
     yield "file", str(scheme.definition.path or "")
 
@@ -137,18 +134,15 @@ def _calculation(scheme: Scheme) -> Lines:
         yield from _chain(scheme.chain)
     else:
         yield "commitment", _commitment(scheme)
-    yield "digest", _hash(calculation.digest)
-    if "cursor" in calculation.digest.names:
+    yield "digest", calculation.digest.description
+    if "cursor" in calculation.digest.uses:
         cursor = calculation.cursor
         reading = "one digest for each choice" if cursor.per_choice else "digests read end to end"
         yield "cursor", f"from {cursor.start} by {cursor.step}; {reading}"
-    mapping = calculation.mapping
-    if isinstance(mapping, FormulaMapping):
-        yield "randint(n)", mapping.randint.text if mapping.randint in mapping.formulas else ""
-        yield from ((name, step.text) for name, step in mapping.steps.items())
-        yield "outcome", mapping.outcome.text
-    else:
-        yield "outcome", "a plugin's function of the digest"
+    if formulas := calculation.formulas:
+        yield "randint(n)", formulas.randint_text or ""
+        yield from ((name, step.text) for name, step in formulas.steps.items())
+    yield "outcome", calculation.mapping.declared.description or PLUGIN_MAPPING
     for name, value in scheme.constants.items():
         text = _shown(value)
         yield "constant", f"{name} = {text if len(text) <= _LONGEST_CONSTANT else '(see --json)'}"
@@ -157,21 +151,12 @@ def _calculation(scheme: Scheme) -> Lines:
 def _commitment(scheme: Scheme) -> str:
     if scheme.committer is None:
         return "none, so nothing shows that the seed was fixed before the bet"
-    rule = _hash(scheme.committer) if isinstance(scheme.committer, Hash) else "a plugin's rule"
+    rule = scheme.committer.declared.description or "a plugin's rule"
     return rule + (f"; unconfirmed: {scheme.commitment_doubt}" if scheme.commitment_doubt else "")
 
 
-def _hash(part: Hash) -> str:
-    message = (
-        f'"{part.message.text}"' if isinstance(part.message, Template) else "a plugin's message"
-    )
-    key = f', key "{part.key.text}"' if part.key else ""
-    cut = f", first {part.keep_bytes} bytes" if part.keep_bytes else ""
-    return f"{part.algorithm.name} of {message}{key}{cut}"
-
-
 def _chain(chain: Chain) -> Lines:
-    yield "previous round", _hash(chain.link)
+    yield "previous round", chain.link.description
     ends = (("from", chain.first_game), ("to", chain.last_game))
     yield "games", " ".join(f"{word} {game}" for word, game in ends if game is not None)
     for anchor in chain.anchors:
@@ -193,7 +178,7 @@ def _bets(rule: BetRule | None) -> Lines:
     yield from _parameters(rule.params)
     for requirement in rule.requires:
         yield "requires", requirement.text
-    yield "wins", "" if rule.wins.text == "True" else rule.wins.text
+    yield "wins", "" if rule.always_wins else rule.wins.text
     yield "multiplier", _text(rule.multiplier)
     yield "payout", _text(rule.payout) if rule.pays else "not known"
     yield from _doubt(rule.doubt)
@@ -201,7 +186,7 @@ def _bets(rule: BetRule | None) -> Lines:
         yield "advertised", f"a return of {rule.advertised_return * 100:g}%"
 
 
-def _doubt(doubt: Doubt | None) -> Lines:
+def _doubt(doubt: StatedDoubt | None) -> Lines:
     if doubt:
         yield "inconclusive", f"if {doubt.when.text}" if doubt.when else "any difference"
         yield "because", doubt.reason

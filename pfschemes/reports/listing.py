@@ -3,10 +3,11 @@
 from collections.abc import Collection
 from typing import Any
 
-from pfschemes.histories.fields import plain_name
+from pfschemes._util.text import plain_name
 from pfschemes.schemes.catalogue import Catalogue
 from pfschemes.schemes.definition import site_of
 from pfschemes.schemes.scheme import Scheme
+from pfschemes.schemes.spec import Era
 
 
 def select_schemes(
@@ -33,7 +34,7 @@ def select_schemes(
 
 def _game_names(scheme: Scheme) -> set[str]:
     """With each word of its game, so that "dice" finds `classic-dice` too."""
-    return set(map(plain_name, [scheme.definition.name, scheme.game, *scheme.game.split("-")]))
+    return set(map(plain_name, [*scheme.game_names, *scheme.game.split("-")]))
 
 
 def summary(scheme: Scheme) -> dict[str, Any]:
@@ -44,8 +45,8 @@ def summary(scheme: Scheme) -> dict[str, Any]:
         "evidence": scheme.evidence,
         "site": scheme.site,
         "game": scheme.game,
-        "era": scheme.definition.keys.get("era"),
-        "description": scheme.definition.keys.get("description"),
+        "era": scheme.era and {key: value for key, value in _era_keys(scheme.era).items() if value},
+        "description": scheme.description or None,
         "inputs": list(scheme.inputs),
         "params": list(scheme.params),
         "checks": checks(scheme),
@@ -66,7 +67,11 @@ def checks(scheme: Scheme) -> list[str]:
 
 def era_words(scheme: Scheme) -> str:
     """When the site used the scheme, in a sentence or two; empty if nothing is known."""
-    era = scheme.definition.keys.get("era", {})
-    dates = " ".join(f"{word} {era[word]}" for word in ("from", "to") if word in era)
+    era = _era_keys(scheme.era or Era())
+    dates = " ".join(f"{word} {era[word]}" for word in ("from", "to") if era[word])
     span = f"{dates[0].upper()}{dates[1:]}." if dates else ""
-    return f"{span} {era.get('note', '')}".strip()
+    return f"{span} {era['note'] or ''}".strip()
+
+
+def _era_keys(era: Era) -> dict[str, str | None]:
+    return {"from": era.start, "to": era.end, "note": era.note}

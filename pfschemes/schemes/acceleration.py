@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pfschemes.columns import Array
+from pfschemes._util.columns import Array
+from pfschemes.batches import HexRows, Pieces, take_pieces
 from pfschemes.errors import PfschemesError, PluginError, shown
-from pfschemes.extension.registry import Plugin, Registration, Registry
-from pfschemes.schemes.hashing import HashlibDigest, take_pieces
-from pfschemes.schemes.protocols import HexRows, Pieces
+from pfschemes.plugins import Plugin, Registration, Registry
+from pfschemes.schemes.digests import HashlibDigest
 
 # Below this many rows, a call to a batch digest costs more than hashlib does.
 _FEWEST_ROWS = 64
@@ -25,7 +25,9 @@ def accelerated(
 
     def ask(offer: Registration) -> Array | None:
         result: Array | None = offer.plugin.guard(
-            lambda: offer.thing(digest.algorithm, key if digest.keyed else None, message, rows, job)
+            lambda: offer.thing(
+                digest.hashlib_name, key if digest.keyed else None, message, rows, job
+            )
         )
         use = (offer.plugin, offer.name, digest, _shape(key), _shape(message))
         if result is not None and use not in _checked:
@@ -45,7 +47,7 @@ def accelerated_trails(
         if not hasattr(offer.thing, "trails"):
             return None
         result: Array | None = offer.plugin.guard(
-            lambda: offer.thing.trails(digest.algorithm, hashes, in_hex, steps, job)
+            lambda: offer.thing.trails(digest.hashlib_name, hashes, in_hex, steps, job)
         )
         if result is not None:
             if getattr(result, "shape", None) != ((steps + 1) * len(hashes), hashes.shape[1]):
@@ -82,7 +84,9 @@ def _check(
     rows: int,
 ) -> None:
     sample = np.linspace(0, rows - 1, _ROWS_CHECKED).astype(np.int64)
-    expected = digest.many(take_pieces(key, sample), take_pieces(message, sample), len(sample))
+    expected = digest.on_columns(
+        take_pieces(key, sample), take_pieces(message, sample), len(sample)
+    )
     form = isinstance(result, np.ndarray) and (result.dtype, result.shape)
     if form != (expected.dtype, (rows, expected.shape[1])) or (result[sample] != expected).any():
         raise _disagreement(offer)

@@ -5,122 +5,214 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from pfschemes.columns import Array
-from pfschemes.errors import DefinitionError, MissingExtraError, PluginError, UndefinedOutcomeError
-from pfschemes.formula.stream import Source
+import numpy as np
+
+from pfschemes._util.columns import Array, Coded
+from pfschemes.batches import ROW_ERRORS, Batch, BetColumns, HexRows, Outcomes, Pieces, row_bytes
+from pfschemes.errors import (
+    DefinitionError,
+    MissingExtraError,
+    PluginError,
+    UndefinedOutcomeError,
+    UnevenBatchError,
+)
+from pfschemes.formula.stream import Digests, StreamColumns
 from pfschemes.formula.values import python_values
-from pfschemes.schemes.batch import ROW_ERRORS, Batch, Inputs
-from pfschemes.schemes.chunking import Chunk
-from pfschemes.schemes.explanation import DigestStep, Explanation
-from pfschemes.schemes.hashing import HashlibDigest, row_bytes
-from pfschemes.schemes.mappings import BatchMapping, FormulaMapping, Mapped
-from pfschemes.schemes.outcomes import Outcomes
-from pfschemes.schemes.parts import Cursor, Hash, UnevenBatchError
+from pfschemes.plugins import Registration, Registry
+from pfschemes.schemes import adapters
+from pfschemes.schemes.acceleration import accelerated
+from pfschemes.schemes.chunks import Chunk
+from pfschemes.schemes.digests import HashlibDigest
+from pfschemes.schemes.explain import DigestStep, Explanation
+from pfschemes.schemes.mapping import FormulaMapping
+from pfschemes.schemes.spec import Anchor
 from pfschemes.schemes.templates import Template
 
 # Only a digest as long as its message, such as `none`, can come near this.
 MAX_STREAM_BYTES = 2**19
+PLUGIN_MAPPING = "a plugin's function of the digest"
+
+
+@dataclass(frozen=True)
+class Hash:
+    """An algorithm with its key and message: a scheme's digest, commitment or chain link."""
+
+    registry: Registry
+    algorithm: Registration
+    key: Template | None
+    message: Registration
+    # The message as the scheme file writes it; None if a plugin builds it.
+    template: Template | None
+    keep_bytes: int | None = None
+
+    @cached_property
+    def uses(self) -> frozenset[str]:
+        return self.message.uses | (self.key.uses if self.key else frozenset())
+
+    @property
+    def description(self) -> str:
+        message = self.message.declared.description or "a plugin's message"
+        key = f", key {self.key.description}" if self.key else ""
+        cut = f", first {self.keep_bytes} bytes" if self.keep_bytes else ""
+        return f"{self.algorithm.name} of {message}{key}{cut}"
+
+    @cached_property
+    def in_hashlib(self) -> HashlibDigest | None:
+        """The `hashlib` algorithm that this one declares itself equal to."""
+        declared = self.algorithm.declared
+        name = declared.hashlib_name
+        return HashlibDigest(name, bool(declared.keyed)) if name else None
+
+    @property
+    def uniform_bytes(self) -> int | None:
+        """The size of a digest, if random bytes can stand in for it."""
+        declared = self.algorithm.declared
+        size = declared.digest_size if declared.uniform else None
+        return size and min(size, self.keep_bytes or size)
+
+    def pieces(self, bets: BetColumns, cursor: Any = None) -> tuple[Pieces, Pieces]:
+        """The key and the message."""
+        key = self.key.on_columns(bets, cursor) if self.key else ()
+        return key, adapters.messages(self.message, bets, cursor)
+
+    def digests(self, bets: BetColumns, cursor: Any = None, job: int = 0) -> Array:
+        """Each row's digest, as bytes of shape (rows, digest size)."""
+        key, message = self.pieces(bets, cursor)
+        whole = None
+        if self.in_hashlib and not bets.batch.recheck:
+            whole = accelerated(self.registry, self.in_hashlib, key, message, bets.rows, job)
+            bets.accelerated |= whole is not None
+        if whole is None:
+            whole = adapters.digests(self.algorithm, bets, key, message)
+        return whole[:, : self.keep_bytes] if self.keep_bytes else whole
+
+    def on_columns(self, bets: BetColumns) -> list[str]:
+        """As a commitment: each row's digest in hex."""
+        return HexRows(self.digests(bets, job=bets.batch.job)).tolist()
+
+
+@dataclass(frozen=True)
+class Cursor:
+    """The number that tells one bet's digests apart. `start` may name a parameter."""
+
+    start: int | str = 0
+    step: int = 1
+    per_choice: bool = False
+
+    def value(self, bets: BetColumns, index: int) -> Any:
+        start = bets[self.start] if isinstance(self.start, str) else self.start
+        if isinstance(start, Coded):
+            start = start.array(int, np.int64)
+        return start + index * self.step
 
 
 @dataclass(frozen=True)
 class Calculation:
     digest: Hash
     cursor: Cursor
-    mapping: BatchMapping
+    mapping: Registration
+    # The mapping as the scheme file writes it; None if it is a plugin's.
+    formulas: FormulaMapping | None
     constants: Mapping[str, Any]
 
     @cached_property
     def in_columns(self) -> bool:
-        """True if no part is a function of one bet, which a batch must call row by row."""
-        return (
-            isinstance(self.digest.message, Template)
-            and isinstance(self.digest.algorithm.thing, HashlibDigest)
-            and isinstance(self.mapping, FormulaMapping)
-        )
+        """True if no part must be called bet by bet."""
+        parts = self.digest.message, self.digest.algorithm, self.mapping
+        return all(part.declared.on_columns for part in parts)
 
-    def source(self, inputs: Inputs, computed: dict[int, Array]) -> Source:
+    def stream(self, digests: Digests) -> StreamColumns:
+        """These digests, to be read as the scheme reads its own."""
+        endless = "cursor" in self.digest.uses
+        return StreamColumns(digests, endless=endless, per_choice=self.cursor.per_choice)
+
+    def hashed(self, bets: BetColumns, computed: dict[int, Array]) -> StreamColumns:
         """The batch's stream. Each digest is computed when first read, and kept in `computed`."""
-        endless = "cursor" in self.digest.names
+        endless = "cursor" in self.digest.uses
 
         def digests(index: int) -> Array:
             index = index if endless else 0
             if index not in computed:
-                inputs.digests = len(computed) + 1
-                job = inputs.batch.job * inputs.digests
-                block = self.digest.digests(inputs, self.cursor.value(inputs, index), job)
+                bets.digests = len(computed) + 1
+                job = bets.batch.job * bets.digests
+                block = self.digest.digests(bets, self.cursor.value(bets, index), job)
                 if computed and block.shape != next(iter(computed.values())).shape:
                     raise UndefinedOutcomeError("the digests of one bet differ in length")
-                if block.shape[1] * inputs.digests > MAX_STREAM_BYTES:
+                if block.shape[1] * bets.digests > MAX_STREAM_BYTES:
                     raise DefinitionError(
                         f"one bet needs more than the limit of {MAX_STREAM_BYTES:,} digest bytes"
                     )
                 computed[index] = block
             return computed[index]
 
-        return Source(digests, endless=endless, per_choice=self.cursor.per_choice)
+        return self.stream(digests)
+
+    def outcomes(self, stream: StreamColumns, bets: BetColumns) -> Outcomes:
+        return adapters.outcomes(self.mapping, stream, bets)
 
     def run(self, batch: Batch) -> Chunk:
-        inputs = Inputs(batch, self.constants)
+        bets = BetColumns(batch, self.constants)
         computed: dict[int, Array] = {}
         try:
-            mapped = self.mapping.apply(self.source(inputs, computed), inputs)
+            outcomes = self.outcomes(self.hashed(bets, computed), bets)
         except (UnevenBatchError, MissingExtraError, PluginError, UndefinedOutcomeError) as error:
             if batch.rows == 1:
-                return Chunk(_failed(inputs, error).outcomes, 1)
+                return Chunk(_failed(bets, error), 1)
             # Halving finds the rows at fault, and lets the others keep their results.
             halves = slice(batch.rows // 2), slice(batch.rows // 2, None)
             parts = [self.run(batch.take(half)) for half in halves]
             outcomes = Outcomes.joined([part.outcomes for part in parts])
             return Chunk(outcomes, max(part.cells for part in parts))
-        held = sum(block.shape[1] for block in computed.values()) + inputs.longest_text
-        return Chunk(
-            mapped.outcomes,
-            mapped.operations + held // 2,
-            inputs.accelerated and self.in_columns,
-        )
+        held = sum(block.shape[1] for block in computed.values()) + bets.longest_text
+        return Chunk(outcomes, bets.operations + held // 2, bets.accelerated and self.in_columns)
 
     def explain(self, batch: Batch, scheme: str, commitment: str | None) -> Explanation:
         """The calculation of a batch of one."""
-        inputs = Inputs(batch, self.constants)
+        bets = BetColumns(batch, self.constants)
         computed: dict[int, Array] = {}
-        source = self.source(inputs, computed)
-        source.reads = []
+        stream = self.hashed(bets, computed)
+        stream.reads = []
         try:
-            mapped = self.mapping.apply(source, inputs)
+            outcomes = self.outcomes(stream, bets)
         except ROW_ERRORS as error:
-            mapped = _failed(inputs, error)
-        trouble = inputs.troubles.of(0)
-        if trouble and trouble.error is not UndefinedOutcomeError:
-            raise trouble.exception()
-        mapping = self.mapping if isinstance(self.mapping, FormulaMapping) else None
+            outcomes, bets.steps = _failed(bets, error), []
+        failure = bets.errors.of(0)
+        if failure and failure.kind is not UndefinedOutcomeError:
+            raise failure.exception()
         return Explanation(
             scheme,
             commitment,
             self.digest.algorithm.name,
-            {index: self._step(inputs, index, block) for index, block in computed.items()},
-            source.reads,
-            [
-                (name, mapping.steps[name].text, python_values(value, 1)[0])
-                for name, value in mapped.steps.items()
-                if mapping
-            ],
-            mapping.randint.text if mapping and mapping.randint in mapping.formulas else None,
-            mapping.outcome.text if mapping else "a plugin's function of the digest",
-            mapped.outcomes.tolist()[0],
-            trouble.message if trouble else None,
+            {index: self._step(bets, index, block) for index, block in computed.items()},
+            stream.reads,
+            [(name, formula, python_values(value, 1)[0]) for name, formula, value in bets.steps],
+            self.formulas.randint_text if self.formulas else None,
+            self.mapping.declared.description or PLUGIN_MAPPING,
+            outcomes.tolist()[0],
+            failure.message if failure else None,
         )
 
-    def _step(self, inputs: Inputs, index: int, block: Array) -> DigestStep:
-        cursor = self.cursor.value(inputs, index)
-        key, message = self.digest.pieces(inputs, cursor)
+    def _step(self, bets: BetColumns, index: int, block: Array) -> DigestStep:
+        cursor = self.cursor.value(bets, index)
+        key, message = self.digest.pieces(bets, cursor)
         return DigestStep(
-            inputs.each(cursor)[0] if "cursor" in self.digest.names else None,
+            bets.each(cursor)[0] if "cursor" in self.digest.uses else None,
             row_bytes(key, 1)[0] if self.digest.key else None,
             row_bytes(message, 1)[0],
             block[0].tobytes(),
         )
 
 
-def _failed(inputs: Inputs, error: Exception) -> Mapped:
-    inputs.troubles.mark(True, inputs.trouble(error, 0))
-    return Mapped(Outcomes.of([None], inputs.troubles), {}, 0)
+def _failed(bets: BetColumns, error: Exception) -> Outcomes:
+    bets.errors.mark(True, bets.row_error(error, 0))
+    return Outcomes.of([None], bets.errors)
+
+
+@dataclass(frozen=True)
+class Chain:
+    """`link` gives the previous round's hash. The games are those that this scheme played."""
+
+    link: Hash
+    anchors: tuple[Anchor, ...] = ()
+    first_game: int | None = None
+    last_game: int | None = None

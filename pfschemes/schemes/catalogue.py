@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import click
+from platformdirs import user_config_path
 
 from pfschemes.errors import (
     DefinitionError,
@@ -18,8 +18,8 @@ from pfschemes.errors import (
     shown,
     suggestion,
 )
-from pfschemes.extension.registry import Registry, default_registry
-from pfschemes.schemes.loading import Draft, draft_from_file, draft_from_keys, finish
+from pfschemes.plugins import Registry, default_registry, overrides
+from pfschemes.schemes.load import Draft, draft_from_file, draft_from_keys, finish
 from pfschemes.schemes.scheme import Scheme
 
 SCHEMES_DIR = "PFSCHEMES_SCHEMES_DIR"
@@ -206,12 +206,13 @@ def _beside(child: Path | None, name: str) -> list[tuple[Path, bool]]:
 
 def config_folder() -> Path:
     """Where a user's own schemes join the catalogue without any option."""
-    return Path(click.get_app_dir("pfschemes")) / "schemes"
+    return user_config_path("pfschemes", appauthor=False, roaming=True) / "schemes"
 
 
 def default_catalogue() -> Catalogue:
     """Our schemes, plugins', and those in the config folder or `PFSCHEMES_SCHEMES_DIR`."""
-    folders = [name for name in os.environ.get(SCHEMES_DIR, "").split(os.pathsep) if name]
+    listed = os.environ.get(SCHEMES_DIR, "").split(os.pathsep)
+    folders = [*overrides.scheme_folders, *filter(None, listed)]
     if config_folder().is_dir():
         folders.append(str(config_folder()))
     return _catalogue_of(default_registry(), tuple(folders))

@@ -8,9 +8,19 @@ from typing import Any, TypeAlias
 Key: TypeAlias = tuple[str | int, ...]
 
 FORMAT_VERSION = 1
-_NEVER_INHERITED = {"title", "description", "evidence", "vectors", "era", "game", "extends"}
+_NEVER_INHERITED = {
+    "title",
+    "description",
+    "evidence",
+    "vectors",
+    "era",
+    "game",
+    "extends",
+    "other_names",
+}
 _MERGED_BY_NAME = {"params", "constants", "defaults", "steps"}
-_RIVALS = {"chain": "commitment", "commitment": "chain"}
+# A key that is given drops the base's key beside it: a new outcome is no longer the base's result.
+_RIVALS = {"chain": "commitment", "commitment": "chain", "outcome": "result"}
 
 
 def site_of(scheme_id: str) -> str:

@@ -7,10 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pfschemes.batches import Batch, Outcome, Outcomes
 from pfschemes.errors import PfschemesError
-from pfschemes.schemes.batch import Batch
-from pfschemes.schemes.outcomes import Outcomes
-from pfschemes.schemes.protocols import Outcome
 
 _MOST_AHEAD = 256
 _PLAIN = frozenset({bool, int, float, str, list})

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from pfschemes._util.text import read_list, read_number
 from pfschemes.errors import InputError, shown, suggestion
 from pfschemes.formula import limits
-from pfschemes.numerals import read_list, read_number
+from pfschemes.schemes.spec import with_role
 
 _WORDS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _EXPECTED = {"integer": "a whole number", "number": "a number", "boolean": "true or false"}
@@ -28,9 +29,14 @@ class Parameter:
     # Set if the default is our guess at a house edge: "fixed" or "varies-with-stake".
     assumed: str | None = None
     description: str = ""
+    # Whose it is: the player's "choice", the house's "rule" or "edge", or a round's "input".
+    role: str = "choice"
+    # For an edge: "fraction" or "percent".
+    unit: str = "fraction"
 
     @staticmethod
     def from_definition(name: str, keys: Mapping[str, Any]) -> "Parameter":
+        keys = with_role(name, keys)
         sample = keys.get("default", (keys.get("enum") or [0.0])[0])
         guessed = {bool: "boolean", str: "string", list: "array"}.get(type(sample), "number")
         kind = keys.get("type", "integer" if "from" in keys else guessed)
@@ -48,6 +54,8 @@ class Parameter:
             default=default,
             from_length="from" in keys,
             description=keys.get("description", ""),
+            role=keys["role"],
+            unit=keys["unit"],
             **given,
         )
 
@@ -74,6 +82,14 @@ class Parameter:
         if self.minimum is not None:
             return f"{words} from {self.minimum} up"
         return words if self.maximum is None else f"{words} up to {self.maximum}"
+
+    @property
+    def example(self) -> Any:
+        """Some value that it may have."""
+        if self.default is not None or self.enum:
+            return self.enum[0] if self.enum and self.default is None else self.default
+        least = next((bound for bound in (self.minimum, self.maximum) if bound is not None), 1)
+        return {"array": [least], "string": "00", "boolean": False}.get(self.type, least)
 
     def _listed(self, given: Any) -> list[Any]:
         if isinstance(given, str):

@@ -1,6 +1,5 @@
 """A scheme, ready to commit and to roll."""
 
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -9,47 +8,52 @@ from typing import Any
 
 import numpy as np
 
-from pfschemes.columns import Array, Coded
-from pfschemes.errors import InputError, SchemeError, UndefinedOutcomeError
+from pfschemes._util.columns import Array, Coded
+from pfschemes._util.row_errors import RowErrors
+from pfschemes.batches import Batch, BetColumns, HexRows, Outcome, Outcomes, with_random_seeds
+from pfschemes.errors import (
+    InputError,
+    PfschemesError,
+    SchemeError,
+    UndefinedOutcomeError,
+    UnevenBatchError,
+)
 from pfschemes.formula.arithmetic import truth
 from pfschemes.formula.evaluator import evaluate
 from pfschemes.formula.run import Run
 from pfschemes.formula.syntax import Formula
-from pfschemes.schemes.batch import Batch, Inputs
-from pfschemes.schemes.betting import BetRule
-from pfschemes.schemes.boards import Board
-from pfschemes.schemes.calculation import Calculation
-from pfschemes.schemes.chunking import Chunk, in_chunks
+from pfschemes.plugins import Registration, built_in
+from pfschemes.schemes import adapters
+from pfschemes.schemes.bets import BetRule
+from pfschemes.schemes.calculation import Calculation, Chain
+from pfschemes.schemes.chunks import Chunk, in_chunks
 from pfschemes.schemes.definition import Definition
-from pfschemes.schemes.explanation import Explanation
-from pfschemes.schemes.facts import Chain, Doubt, NonceRule, Vector
+from pfschemes.schemes.explain import Board, Explanation
 from pfschemes.schemes.lookahead import Lookahead
-from pfschemes.schemes.mappings import FormulaError, formula_at
-from pfschemes.schemes.outcomes import Outcomes
+from pfschemes.schemes.mapping import FormulaError, formula_at
 from pfschemes.schemes.parameters import Parameter, formula_values, read_parameters, refuse_unknown
-from pfschemes.schemes.parts import Committer, UnevenBatchError
-from pfschemes.schemes.protocols import HexRows, Outcome
-from pfschemes.troubles import Troubles
+from pfschemes.schemes.spec import Result, Spec, StatedDoubt, Vector, infer_result
 
 MAX_NONCE = 10**18
+_SAMPLE_ROWS = 512
+_ANY_SEED = "5eed" * 16
 Params = Mapping[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
-class Scheme:
+class Scheme(Spec):
     """How one game turns seeds into a result. Get one with `pfschemes.get_scheme`."""
 
     definition: Definition
     calculation: Calculation
     params: Mapping[str, Parameter]
     requires: tuple[Formula, ...]
-    committer: Committer | None
+    committer: Registration | None
     # Why the commitment rule may be wrong, if the operator does not state it.
     commitment_doubt: str | None
     chain: Chain | None
-    nonces: NonceRule
     accept: Formula | None
-    doubt: Doubt | None
+    doubt: StatedDoubt | None
     bet: BetRule | None
     board: Board | None
 
@@ -61,79 +65,62 @@ class Scheme:
         return self.definition.rebuild, (self.definition,)
 
     @property
-    def id(self) -> str:
-        return self.definition.id
-
-    @property
-    def site(self) -> str:
-        return self.definition.site
-
-    @property
-    def game(self) -> str:
-        """The game's name without its era: schemes that share site and game are its eras."""
-        default = re.sub(r"-(v\d+|vx|legacy|\d{4})$", "", self.definition.name)
-        return str(self.definition.keys.get("game", default))
-
-    @property
-    def title(self) -> str:
-        return str(self.definition.keys.get("title", self.id))
-
-    @property
-    def description(self) -> str:
-        return str(self.definition.keys.get("description", ""))
-
-    @property
-    def evidence(self) -> str:
-        return str(self.definition.keys.get("evidence", "own"))
-
-    @property
     def constants(self) -> Mapping[str, Any]:
         return self.calculation.constants
-
-    @property
-    def defaults(self) -> Mapping[str, str]:
-        """Values for inputs that a record may omit."""
-        defaults: Mapping[str, str] = self.definition.keys.get("defaults", {})
-        return defaults
-
-    @property
-    def unordered(self) -> bool:
-        return bool(self.definition.keys.get("compare") == "unordered")
-
-    @cached_property
-    def shared_seeds(self) -> bool:
-        """True if all players bet on the same seeds, which therefore have no gaps or reuse."""
-        return bool(self.chain or self.definition.keys.get("shared_seeds"))
-
-    @property
-    def vectors(self) -> list[Vector]:
-        return [Vector(**vector) for vector in self.definition.keys.get("vectors", ())]
 
     @cached_property
     def inputs(self) -> tuple[str, ...]:
         """Which of `server_seed`, `client_seed` and `nonce` the result depends on."""
-        names = self.calculation.digest.names
+        names = self.calculation.digest.uses
         return ("server_seed", *(name for name in ("client_seed", "nonce") if name in names))
 
     @cached_property
     def batch_params(self) -> frozenset[str]:
         """The parameters that formulas name, which all the bets of a batch must share."""
         formulas = (*self.requires, self.accept, self.doubt.when if self.doubt else None)
-        names = self.calculation.mapping.names.union(*(it.names for it in formulas if it))
+        names = self.calculation.mapping.uses.union(*(it.names for it in formulas if it))
         return names & self.params.keys()
 
     @cached_property
     def needed_params(self) -> frozenset[str]:
         """The parameters without which there is no outcome."""
-        names = self.batch_params | self.calculation.digest.names | {self.calculation.cursor.start}
+        names = self.batch_params | self.calculation.digest.uses | {self.calculation.cursor.start}
         return frozenset(name for name in self.params if name in names)
+
+    @cached_property
+    def result(self) -> Result:
+        """The fair game that the outcome stands for: as the scheme states, or else as it seems."""
+        if self.stated_result.kind:
+            return self.stated_result
+        formulas = self.calculation.formulas
+        sample = self._sample(_SAMPLE_ROWS)
+        return infer_result(self.stated_result, formulas.formulas if formulas else (), sample)
+
+    @cached_property
+    def gives_text(self) -> bool:
+        """True if an outcome is one piece of text, whose items are then its characters."""
+        sample = self._sample(1)
+        return sample is not None and isinstance(sample.tolist()[0], str)
+
+    def example_bet(self) -> Batch:
+        """A bet that the scheme should accept: the first vector's, if there is one."""
+        vector = self.vectors[0] if self.vectors else Vector(_ANY_SEED, None)
+        params = {name: self.params[name].example for name in self.needed_params}
+        client_seed = vector.client_seed or self.defaults.get("client_seed", _ANY_SEED)
+        return Batch(1, vector.server_seed, client_seed, 1, {**params, **(vector.params or {})})
+
+    def _sample(self, rows: int) -> Outcomes | None:
+        try:
+            return self.compute(with_random_seeds(self.example_bet(), rows, b"sample"))
+        except PfschemesError:
+            return None
 
     def commit(self, server_seed: str, params: Params | None = None) -> str:
         """The hash that the site shows before betting. On a chain: the previous round's hash."""
         self._check_seed(server_seed, "server seed")
-        hashes, troubles = self.commitments(Batch(1, server_seed, params=params or {}))
-        if trouble := troubles.of(0):
-            raise trouble.exception()
+        hashes, errors = self.commitments(Batch(1, server_seed, params=params or {}))
+        if failure := errors.of(0):
+            raise failure.exception()
         return hashes[0]
 
     def roll(
@@ -148,8 +135,8 @@ class Scheme:
         if self._lookahead and (ahead := self._lookahead.outcome(batch)) is not None:
             return ahead
         outcomes = self._run(self._completed(batch)).outcomes
-        if trouble := outcomes.troubles.of(0):
-            raise trouble.exception()
+        if failure := outcomes.errors.of(0):
+            raise failure.exception()
         outcome = outcomes.tolist()[0]
         assert outcome is not None
         return outcome
@@ -172,9 +159,9 @@ class Scheme:
             part = nonces[rows]
             numbers = np.arange(len(part)) * part.step + part.start
             chunk = self._run(replace(first, rows=len(part), nonce=numbers, job=len(nonces)))
-            for trouble, found in chunk.outcomes.troubles.items():
-                if trouble.error is not UndefinedOutcomeError and len(found) == len(part):
-                    raise trouble.exception()
+            for failure, found in chunk.outcomes.errors.items():
+                if failure.kind is not UndefinedOutcomeError and len(found) == len(part):
+                    raise failure.exception()
             return chunk
 
         yield from in_chunks(len(nonces), compute)
@@ -189,13 +176,13 @@ class Scheme:
         """One bet from its seeds to its result. This shows the server seed."""
         batch = self._completed(self._one_bet(server_seed, client_seed, nonce, params))
         committed = (
-            self.committer and self.committer.names & self.params.keys() <= batch.params.keys()
+            self.committer and self.committer.uses & self.params.keys() <= batch.params.keys()
         )
         commitment = self.commit(server_seed, batch.params) if committed else None
         with self.faults_located():
             explanation = self.calculation.explain(batch, self.id, commitment)
             settings = {**self.constants, **batch.params}
-            if self.board and not explanation.trouble and self.board.names <= settings.keys():
+            if self.board and not explanation.error and self.board.names <= settings.keys():
                 return replace(explanation, board=self.board.rows(explanation.outcome, settings))
         return explanation
 
@@ -208,28 +195,28 @@ class Scheme:
         batch = self._completed(batch)
         yield from in_chunks(batch.rows, lambda rows: self._run(batch.take(rows)))
 
-    def commitments(self, batch: Batch) -> tuple[list[str], Troubles]:
+    def commitments(self, batch: Batch) -> tuple[list[str], RowErrors]:
         """`commit` for each row of a batch."""
-        committer = self.chain.link if self.chain else self.committer
+        committer = built_in(self.chain.link) if self.chain else self.committer
         if committer is None:
             raise InputError(f"{self.id} has no commitment")
-        params = self._read_params(batch.params, committer.names)
+        params = self._read_params(batch.params, committer.uses)
         batch = replace(batch, params=params, server_seed=self._server_seeds(batch))
-        inputs = Inputs(batch, self.constants)
+        inputs = BetColumns(batch, self.constants)
         try:
-            return committer.hashes(inputs), inputs.troubles
+            return adapters.commitments(committer, inputs), inputs.errors
         except UnevenBatchError:
             alone = [self.commitments(batch.take(slice(row, row + 1))) for row in range(batch.rows)]
-        for row, (_, troubles) in enumerate(alone):
-            inputs.troubles.include(troubles, np.array([row]))
-        return [hashes[0] for hashes, _ in alone], inputs.troubles
+        for row, (_, errors) in enumerate(alone):
+            inputs.errors.include(errors, np.array([row]))
+        return [hashes[0] for hashes, _ in alone], inputs.errors
 
     def read_params(self, given: Params) -> dict[str, Any]:
         """The parameters, checked and with defaults. The player's choices are let pass."""
         choices = ["target", "condition", *self.bet.params] if self.bet else []
         refuse_unknown(given, list(dict.fromkeys([*self.params, *choices])))
         values = self._read_params(given, self.needed_params)
-        run = Run(1, Troubles(1), exact=True)
+        run = Run(1, RowErrors(1), exact=True)
         for requirement in self.requires:
             with self.faults_located(), formula_at("requires"):
                 if not truth(evaluate(requirement, run, {**self.constants, **values})):
@@ -274,7 +261,10 @@ class Scheme:
         if nonce is None and "nonce" in self.inputs:
             raise InputError(f"{self.id} needs a nonce")
         params = self.read_params(batch.params)
-        return Batch(batch.rows, self._server_seeds(batch), client_seed, nonce, params, batch.job)
+        seeds = self._server_seeds(batch)
+        return replace(
+            batch, server_seed=seeds, client_seed=client_seed, nonce=nonce, params=params
+        )
 
     def _server_seeds(self, batch: Batch) -> str | Coded[str] | HexRows | Array:
         seeds = batch.server_seed

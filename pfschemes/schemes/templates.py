@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from pfschemes.columns import Array, Coded
+from pfschemes._util.columns import Array, Coded
+from pfschemes._util.row_errors import RowError
+from pfschemes.batches import ROW_ERRORS, BetColumns, HexRows, Pieces
 from pfschemes.errors import DefinitionError, InputError, shown, suggestion
-from pfschemes.extension.registry import Registration, Registry
-from pfschemes.schemes.batch import ROW_ERRORS, Inputs
-from pfschemes.schemes.protocols import HexRows, Pieces
-from pfschemes.troubles import Trouble
+from pfschemes.parts import declare
+from pfschemes.plugins import Registration, Registry
 
 MAX_LENGTH = 1_000
 MAX_FILTERS = 8
@@ -32,13 +32,13 @@ class Field:
     name: str
     filters: tuple[Registration, ...] = ()
 
-    def piece(self, inputs: Inputs, cursor: Any) -> Any:
+    def piece(self, bets: BetColumns, cursor: Any) -> Any:
         if self.name == "cursor":
-            return _piece(self, cursor, inputs)
+            return _piece(self, cursor, bets)
         key = (self.name, *(step.name for step in self.filters))
-        if key not in inputs.encoded:
-            inputs.encoded[key] = _piece(self, inputs.names[self.name], inputs)
-        return inputs.encoded[key]
+        if key not in bets.encoded:
+            bets.encoded[key] = _piece(self, bets.names[self.name], bets)
+        return bets.encoded[key]
 
     def encode(self, value: Any) -> bytes:
         for step in self.filters:
@@ -71,17 +71,21 @@ class Template:
     parts: tuple[bytes | Field, ...]
 
     @property
-    def names(self) -> frozenset[str]:
+    def description(self) -> str:
+        return f'"{self.text}"'
+
+    @property
+    def uses(self) -> frozenset[str]:
         return frozenset(part.name for part in self.parts if isinstance(part, Field))
 
-    def render(self, inputs: Inputs, cursor: Any = None) -> Pieces:
-        """The text for each row. A value that a filter refuses becomes its rows' trouble."""
+    def on_columns(self, bets: BetColumns, cursor: Any = None) -> Pieces:
+        """The text for each row. A value that a filter refuses becomes its rows' failure."""
         pieces: list[Any] = []
         length: Any = 0
         for part in self.parts:
             piece: Any = part
             if isinstance(part, Field):
-                piece, length = _within_limit(part.piece(inputs, cursor), length, inputs)
+                piece, length = _within_limit(part.piece(bets, cursor), length, bets)
             if pieces and isinstance(piece, bytes) and isinstance(pieces[-1], bytes):
                 pieces[-1] += piece
             else:
@@ -102,6 +106,16 @@ def parse_template(text: str, names: Collection[str], registry: Registry) -> Tem
     if faults:
         raise DefinitionError("; ".join(dict.fromkeys(faults)))
     return Template(text, tuple(parts))
+
+
+def with_filters(text: str, name: str, old: tuple[str, ...], new: tuple[str, ...]) -> str:
+    """A template's text, in which each field of this name and the `old` filters has the `new`."""
+
+    def rewritten(token: re.Match[str]) -> str:
+        words = [word.strip() for word in (token[1] or "").split("|")]
+        return "{" + "|".join([name, *new]) + "}" if words == [name, *old] else token[0]
+
+    return _TOKEN.sub(rewritten, text)
 
 
 def _part(token: re.Match[str], names: Collection[str], registry: Registry) -> bytes | Field:
@@ -126,56 +140,64 @@ def _part(token: re.Match[str], names: Collection[str], registry: Registry) -> b
         raise DefinitionError(str(error).replace("unknown ", "unknown filter ", 1)) from None
 
 
-def _piece(field: Field, value: Any, inputs: Inputs) -> Any:
+def _piece(field: Field, value: Any, bets: BetColumns) -> Any:
     if isinstance(value, np.ndarray | HexRows):
         if (whole := _whole_column(field, value)) is not None:
             return whole
-        value = Coded.of(inputs.each(value))
+        value = Coded.of(bets.each(value))
     column = value.compact() if isinstance(value, Coded) else None
     if column is not None and (texts := _all_at_once(field, column.values)) is not None:
         return texts[0] if len(texts) == 1 else Coded(texts, column.codes)
     encoded: list[bytes] = []
-    failed: dict[Trouble, list[int]] = {}
+    failed: dict[RowError, list[int]] = {}
     for code, item in enumerate([value] if column is None else column.values):
         try:
             encoded.append(field.encode(item))
         except ROW_ERRORS as error:
             row = 0 if column is None else int(np.argmax(column.codes == code))
-            failed.setdefault(inputs.trouble(error, row), []).append(code)
+            failed.setdefault(bets.row_error(error, row), []).append(code)
             encoded.append(b"")
-    for trouble, codes in failed.items():
-        inputs.troubles.mark(True if column is None else np.isin(column.codes, codes), trouble)
+    for failure, codes in failed.items():
+        bets.errors.mark(True if column is None else np.isin(column.codes, codes), failure)
     return encoded[0] if column is None or len(encoded) == 1 else Coded(encoded, column.codes)
 
 
 def _all_at_once(field: Field, values: Sequence[Any]) -> list[bytes] | None:
     """The usual seeds as bytes, with no Python call for each. None if any is not usual."""
-    filters = [step.thing for step in field.filters]
-    if filters in ([], [unhex]):
-        with suppress(TypeError, ValueError):
-            texts = list(map(str.encode, values))
-            if max(map(len, texts)) <= MAX_VALUE_BYTES:
-                return list(map(binascii.unhexlify, texts)) if filters else texts
+    with suppress(TypeError, ValueError):
+        texts = list(map(str.encode, values))
+        if max(map(len, texts)) <= MAX_VALUE_BYTES:
+            filtered: list[bytes] | None = _through_filters(field, texts)
+            return filtered
     return None
 
 
-def _within_limit(piece: Any, length: Any, inputs: Inputs) -> tuple[Any, Any]:
+def _through_filters(field: Field, column: Any) -> Any:
+    """The column after each of the field's filters, or None if one needs it value by value."""
+    for step in field.filters:
+        if column is None or step.declared.on_columns is None:
+            return None
+        column = step.plugin.guard(partial(step.declared.on_columns, column))
+    return column
+
+
+def _within_limit(piece: Any, length: Any, bets: BetColumns) -> tuple[Any, Any]:
     """The piece, emptied where it makes a row too long, and the rows' lengths with it."""
     if isinstance(piece, bytes):
         length = length + len(piece)
     elif isinstance(piece, Coded):
         length = length + piece.array(len, np.int64)
     longest = length if isinstance(length, int) else int(length.max())
-    limit = min(MAX_VALUE_BYTES, MAX_HASHED_BYTES // inputs.digests)
+    limit = min(MAX_VALUE_BYTES, MAX_HASHED_BYTES // bets.digests)
     if longest <= limit:
-        inputs.longest_text = max(inputs.longest_text, longest)
+        bets.longest_text = max(bets.longest_text, longest)
         return piece, length
     too_long = length > limit
     most = MAX_VALUE_BYTES if limit == MAX_VALUE_BYTES else MAX_HASHED_BYTES
     message = f"the text to hash is longer than the limit of {most:,} bytes"
-    inputs.troubles.mark(too_long, Trouble(InputError, message))
+    bets.errors.mark(too_long, RowError(InputError, message))
     if isinstance(piece, bytes):
-        piece = Coded.repeat(piece, inputs.rows)
+        piece = Coded.repeat(piece, bets.rows)
     if isinstance(piece, Coded):
         piece = Coded([*piece.values, b""], np.where(too_long, len(piece.values), piece.codes))
     return piece, length
@@ -183,21 +205,10 @@ def _within_limit(piece: Any, length: Any, inputs: Inputs) -> tuple[Any, Any]:
 
 def _whole_column(field: Field, column: Array | HexRows) -> Array | HexRows | None:
     """The column as a piece, if that takes no Python object for each row."""
-    filters = [step.thing for step in field.filters]
-    if isinstance(column, HexRows):
-        return column.raw if filters == [unhex] else None if filters else column
-    if column.ndim == 1:
-        if column.dtype.kind != "i" or any(it not in (plus1, minus1) for it in filters):
-            return None
-        if filters:
-            column = column.astype(np.int64) + (filters.count(plus1) - filters.count(minus1))
-        return column if column.min() >= 0 else None
-    rows, width = column.shape
-    if filters == [unhex] and width % 2 == 0:
-        # If a row is not hex, going row by row finds which.
-        with suppress(ValueError):
-            return np.frombuffer(binascii.unhexlify(column.tobytes()), np.uint8).reshape(rows, -1)
-    return None if filters else column
+    piece: Array | HexRows | None = _through_filters(field, column)
+    if isinstance(piece, np.ndarray) and piece.ndim == 1:
+        return piece if piece.dtype.kind == "i" and piece.min() >= 0 else None
+    return piece
 
 
 def _text(value: Any) -> str:
@@ -206,6 +217,25 @@ def _text(value: Any) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def _unhex_columns(column: Any) -> Any:
+    if isinstance(column, HexRows):
+        return column.raw
+    # If a row is not hex, going value by value finds which.
+    with suppress(ValueError):
+        if isinstance(column, list):
+            return list(map(binascii.unhexlify, column))
+        if column.ndim == 2 and column.shape[1] % 2 == 0:
+            raw = binascii.unhexlify(column.tobytes())
+            return np.frombuffer(raw, np.uint8).reshape(len(column), -1)
+    return None
+
+
+def _shifted_columns(step: int, column: Any) -> Array | None:
+    are_integers = isinstance(column, np.ndarray) and column.ndim == 1 and column.dtype.kind == "i"
+    return column.astype(np.int64) + step if are_integers else None
+
+
+@declare(on_columns=_unhex_columns)
 def unhex(value: Any) -> bytes:
     """Hex digits of either case, as bytes."""
     text = _text(value)
@@ -235,11 +265,13 @@ def join(value: Any) -> str:
     return "".join(texts)
 
 
+@declare(on_columns=partial(_shifted_columns, 1))
 def plus1(value: Any) -> int:
     """For a site that hashes one more than the nonce that it shows."""
     return _whole_number(value) + 1
 
 
+@declare(on_columns=partial(_shifted_columns, -1))
 def minus1(value: Any) -> int:
     """For a site that hashes one less than the nonce that it shows."""
     return _whole_number(value) - 1

@@ -31,7 +31,7 @@ _WORDS = {"true": True, "false": False, "True": True, "False": False, "null": No
 # Where a scalar is text whatever it looks like: seeds, hashes, amounts, formulas and prose.
 _TEXT = re.compile(
     r"title|description|extends|game|message|randint|outcome|accept"
-    r"|(steps|defaults|requires|sources|doubt)/[^/]*|era/(from|to|note)"
+    r"|(steps|defaults|requires|sources|doubt|other_names)/[^/]*|era/(from|to|note)"
     r"|(commitment|digest|chain)/(of|key)|chain/anchors/\d+/(hash|salt)"
     r"|bet/(wins|multiplier|payout|requires/\d+|doubt/when)|nonce/counter"
     r"|vectors/\d+/(server_seed|client_seed|commitment|stake|payout|source|note|params/.*)"

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from pfschemes.columns import Array, Coded, combine
+from pfschemes._util.columns import Array, Coded, combine
+from pfschemes.batches import Batch
 from pfschemes.errors import InputError
-from pfschemes.histories.given import Given
-from pfschemes.histories.history import History, Setup
-from pfschemes.schemes.batch import Batch
+from pfschemes.histories.history import History, SeedPair
+from pfschemes.histories.options import ReadOptions
 from pfschemes.search.commitments import Rules
 
 _UNREVEALED = "the server seed is not revealed; give --server-seed or --seeds"
@@ -62,12 +62,12 @@ class Bets:
     def _column(self, name: str) -> Coded[Any]:
         if name == "nonce":
             return Coded.of(self.history.nonces.tolist())
-        return self.history.setups.map(lambda setup: getattr(setup, name)).merged()
+        return self.history.pairs.map(lambda pair: getattr(pair, name)).merged()
 
 
-def usable_bets(history: History, given: Given, rules: Rules) -> tuple[Bets, dict[str, int]]:
+def usable_bets(history: History, given: ReadOptions, rules: Rules) -> tuple[Bets, dict[str, int]]:
     """The bets to search with, and how many rows were left out for each reason."""
-    history = replace(history, setups=_with_seeds(history, given, rules))
+    history = replace(history, pairs=_with_seeds(history, given, rules))
     usable = history.problems.array(lambda problem: not problem, bool)
     left_out = Counter(history.problems.take(np.flatnonzero(~usable)).tolist())
 
@@ -75,12 +75,12 @@ def usable_bets(history: History, given: Given, rules: Rules) -> tuple[Bets, dic
         left_out[reason] += int((usable & ~present).sum())
         usable[~present] = False
 
-    require(history.setups.array(lambda setup: bool(setup.server_seed), bool), _UNREVEALED)
+    require(history.pairs.array(lambda pair: bool(pair.server_seed), bool), _UNREVEALED)
     if not usable.any():
         raise InputError(f"no bet can be used: {left_out.most_common(1)[0][0]}")
     inputs = {"server_seed"}
     others = {
-        "client_seed": history.setups.array(lambda setup: bool(setup.client_seed), bool),
+        "client_seed": history.pairs.array(lambda pair: bool(pair.client_seed), bool),
         "nonce": history.nonces >= 0,
     }
     for name, present in others.items():
@@ -90,36 +90,36 @@ def usable_bets(history: History, given: Given, rules: Rules) -> tuple[Bets, dic
     return Bets(history.take(np.flatnonzero(usable)), frozenset(inputs)), dict(+left_out)
 
 
-def _with_seeds(history: History, given: Given, rules: Rules) -> Coded[Setup]:
-    """Each row's setup, with the seeds and the commitment that were given beside the file."""
+def _with_seeds(history: History, given: ReadOptions, rules: Rules) -> Coded[SeedPair]:
+    """Each row's pair, with the seeds and the commitment that were given beside the file."""
     commitment = (given.commitment or "").strip().lower()
-    setups = history.setups.map(lambda it: _unpasted(it, it.commitment or commitment))
-    hidden = {setup.commitment for setup in setups.values if not setup.server_seed}
+    pairs = history.pairs.map(lambda it: _unpasted(it, it.commitment or commitment))
+    hidden = {pair.commitment for pair in pairs.values if not pair.server_seed}
     offered = list(dict.fromkeys(filter(None, [given.server_seed, *history.revealed])))
     if not offered and _are_rounds(history):
-        return setups.map(lambda it: it._replace(server_seed=it.commitment, commitment=""))
+        return pairs.map(lambda it: it._replace(server_seed=it.commitment, commitment=""))
     found = rules.join(hidden - {""}, offered)
     # With one seed on offer and no rival commitments, it needs no rule to tie it to the bets.
     only = given.server_seed or (offered[0] if len(offered) == 1 else "")
     if only and only.lower() not in hidden:
         for unmatched in hidden if len(hidden) == 1 else [""]:
             found.setdefault(unmatched, only)
-    return setups.map(
+    return pairs.map(
         lambda it: it._replace(server_seed=it.server_seed or found.get(it.commitment, ""))
     )
 
 
 def _are_rounds(history: History) -> bool:
     """True for a hash a row, with no nonce and no seed. On a chain, that hash is the seed."""
-    setups = history.setups.values
+    pairs = history.pairs.values
     return (
-        not any(setup.server_seed for setup in setups)
+        not any(pair.server_seed for pair in pairs)
         and bool((history.nonces < 0).all())
-        and len({setup.commitment for setup in setups}) > max(len(history) / 2, 1)
+        and len({pair.commitment for pair in pairs}) > max(len(history) / 2, 1)
     )
 
 
-def _unpasted(setup: Setup, commitment: str) -> Setup:
+def _unpasted(pair: SeedPair, commitment: str) -> SeedPair:
     """A "seed" that equals its commitment is the hash, pasted by mistake."""
-    pasted = setup.server_seed.strip().lower() == commitment
-    return setup._replace(commitment=commitment, server_seed="" if pasted else setup.server_seed)
+    pasted = pair.server_seed.strip().lower() == commitment
+    return pair._replace(commitment=commitment, server_seed="" if pasted else pair.server_seed)

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from pfschemes.columns import Array, Coded, combine, groups
+from pfschemes._util.columns import Array, Coded, combine, groups
+from pfschemes.batches import Outcomes
 from pfschemes.errors import PfschemesError
-from pfschemes.schemes.claims import Agreement, claim_length, compare_claims
-from pfschemes.schemes.outcomes import Outcomes
+from pfschemes.schemes.compare import Agreement, claim_length, compare_claims
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.search.bets import Bets
 

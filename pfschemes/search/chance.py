@@ -9,12 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from pfschemes.columns import Array, Coded
+from pfschemes._util.columns import Array, Coded
+from pfschemes.batches import Batch, BetColumns, Outcomes
 from pfschemes.errors import PfschemesError
-from pfschemes.schemes.batch import Batch, Inputs
-from pfschemes.schemes.hashing import HashlibDigest
-from pfschemes.schemes.mappings import FormulaMapping
-from pfschemes.schemes.outcomes import Outcomes
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.search.bets import Bets
 from pfschemes.search.candidates import COMPOSED, by_settings, replay
@@ -36,7 +33,7 @@ class Simulator:
         self._bets = bets.sample(_EVIDENCE)
         self._results: dict[tuple[Scheme, str], Outcomes] = {}
         self._digests: dict[str, dict[int, Array]] = {}
-        first = self._bets.history.setups[0]
+        first = self._bets.history.pairs[0]
         self._batch = Batch(SIMULATED, first.server_seed, first.client_seed or None)
         if "nonce" in bets.inputs:
             self._batch = replace(self._batch, nonce=np.arange(SIMULATED) + 10**6)
@@ -101,25 +98,24 @@ class Simulator:
 
     def _from_shared_digests(self, scheme: Scheme, batch: Batch) -> Outcomes:
         """Composed rivals mostly differ in their mappings alone."""
-        keys, calculation, inputs = scheme.definition.keys, scheme.calculation, Inputs(batch, {})
+        keys, calculation, inputs = (
+            scheme.definition.keys,
+            scheme.calculation,
+            BetColumns(batch, {}),
+        )
         digests = self._digests.setdefault(repr([keys["digest"], keys["message"]]), {})
-        return calculation.mapping.apply(calculation.source(inputs, digests), inputs).outcomes
+        return calculation.outcomes(calculation.hashed(inputs, digests), inputs)
 
 
 def _is_quick(scheme: Scheme, bets: Bets) -> bool:
-    calculation = scheme.calculation
-    return (
-        isinstance(calculation.digest.algorithm.thing, HashlibDigest)
-        and isinstance(calculation.mapping, FormulaMapping)
-        and np.isfinite(bets.numbers).mean() > 0.5
-    )
+    return scheme.calculation.in_columns and np.isfinite(bets.numbers).mean() > 0.5
 
 
 def _comparable(scheme: Scheme, outcomes: Outcomes) -> Array:
     """Numbers as doubles, with -1 for none; other outcomes as objects that are equal if alike."""
     value = outcomes.value[0] if outcomes.is_list and len(outcomes.value) == 1 else outcomes.value
     if isinstance(value, np.ndarray):
-        return np.where(outcomes.troubles.mask, -1, value.astype(np.float64))
+        return np.where(outcomes.errors.mask, -1, value.astype(np.float64))
     alike = partial(sorted, key=str) if scheme.unordered else iter
     items = (tuple(alike(it)) if isinstance(it, list) else it for it in outcomes)
     return np.fromiter(items, object, len(outcomes))

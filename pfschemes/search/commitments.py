@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any
 
-from pfschemes.columns import Coded
+from pfschemes._util.columns import Coded
+from pfschemes.batches import Batch
 from pfschemes.errors import PfschemesError
-from pfschemes.schemes.batch import Batch
 from pfschemes.schemes.catalogue import Catalogue
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.search.space import Space
@@ -60,7 +60,7 @@ class Rules:
 def commitments_of(scheme: Scheme, seeds: Sequence[str], params: Mapping[str, Any]) -> list[str]:
     """Each seed's commitment under a scheme, or "" where it has none."""
     try:
-        hashes, troubles = scheme.commitments(Batch(len(seeds), Coded.of(seeds), params=params))
+        hashes, errors = scheme.commitments(Batch(len(seeds), Coded.of(seeds), params=params))
     except PfschemesError:
         return [""] * len(seeds)
-    return ["" if failed else it for it, failed in zip(hashes, troubles.mask, strict=True)]
+    return ["" if failed else it for it, failed in zip(hashes, errors.mask, strict=True)]

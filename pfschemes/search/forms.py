@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pfschemes.columns import Array
+from pfschemes._util.columns import Array
+from pfschemes.batches import Batch, BetColumns
 from pfschemes.errors import DefinitionError, SchemeError, shown
-from pfschemes.formula.stream import Source
-from pfschemes.schemes.batch import Batch, Inputs
+from pfschemes.formula.stream import StreamColumns
+from pfschemes.schemes.calculation import Calculation
 from pfschemes.schemes.catalogue import Catalogue
-from pfschemes.schemes.mappings import BatchMapping
 from pfschemes.search.commitments import BARE_SCHEME
 from pfschemes.search.recipes import ranked
 
@@ -66,8 +66,8 @@ class Runner:
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
-        self._shapes: dict[Form, BatchMapping] = {}
-        self._compiled: dict[tuple[Any, ...], tuple[BatchMapping, dict[str, Any]]] = {}
+        self._shapes: dict[Form, Calculation] = {}
+        self._compiled: dict[tuple[Any, ...], tuple[Calculation, dict[str, Any]]] = {}
         self._traits: dict[str, Array] = {}
         self._tests = {"": True}
         # Any fixed bytes will do, and these need no import of NumPy's generators.
@@ -79,15 +79,15 @@ class Runner:
         """The form's outcome for each digest, as a double; NaN where it has none."""
         try:
             mapping, numbers = self._compile(form)
-            inputs = Inputs(Batch(len(digests), ""), numbers)
-            value = mapping.apply(Source(lambda _: digests, endless=False), inputs).outcomes.value
+            inputs = BetColumns(Batch(len(digests), ""), numbers)
+            value = mapping.outcomes(StreamColumns(lambda _: digests, endless=False), inputs).value
             if not isinstance(value, np.ndarray):
                 raise DefinitionError("it does not give one number")
         except (DefinitionError, SchemeError) as error:
             text = "; ".join([*dict(form.steps).values(), form.outcome])
             self.faults.setdefault(str(error), f"{shown(text, 200)} is left out: {error}")
             return np.full(len(digests), np.nan)
-        return np.where(inputs.troubles.mask, np.nan, value) if inputs.troubles.any() else value
+        return np.where(inputs.errors.mask, np.nan, value) if inputs.errors.any() else value
 
     def traits(self, form: Form) -> Array:
         """The form's outcomes for some fixed random digests, which show what forms are alike."""
@@ -102,14 +102,14 @@ class Runner:
             self._tests[test] = bool(self.outcomes(Form(test), self._noise[:1])[0] > 0)
         return self._tests[test]
 
-    def _compile(self, form: Form) -> tuple[BatchMapping, dict[str, Any]]:
+    def _compile(self, form: Form) -> tuple[Calculation, dict[str, Any]]:
         """Parsing costs more than running, so forms that differ only in numbers share it."""
         if form[:2] not in self._compiled:
             shape, numbers = _numbers_named(form)
             if shape not in self._shapes:
                 keys = {**BARE_SCHEME, "constants": numbers, **shape.keys()}
                 scheme = self._catalogue.define("search space", keys, validate=False)
-                self._shapes[shape] = scheme.calculation.mapping
+                self._shapes[shape] = scheme.calculation
             self._compiled[form[:2]] = self._shapes[shape], numbers
         return self._compiled[form[:2]]
 

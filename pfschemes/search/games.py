@@ -14,7 +14,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from pfschemes.columns import Array
+from pfschemes._util.columns import Array
 from pfschemes.search.forms import Choices, Form, Runner, filled
 from pfschemes.search.recipes import ranked
 from pfschemes.search.space import Space

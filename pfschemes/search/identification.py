@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from pfschemes._util.progress import Progress, no_progress
+from pfschemes._util.text import counted
 from pfschemes.errors import InputError
-from pfschemes.histories.given import FileLike, Given, HistoryLike
+from pfschemes.histories.options import FileLike, HistoryLike, ReadOptions
 from pfschemes.histories.reading import read_history
-from pfschemes.numerals import counted
-from pfschemes.progress import Progress, no_progress
 from pfschemes.schemes.catalogue import Catalogue, default_catalogue
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.schemes.yamlfile import write_yaml
@@ -89,7 +89,7 @@ def identify(
     """
     catalogue = catalogue or default_catalogue()
     files = [seeds] if isinstance(seeds, str) or not isinstance(seeds, Sequence) else seeds
-    given = Given(
+    given = ReadOptions(
         *(scheme, server_seed, client_seed, commitment),
         *(params or {}, files, columns or {}, decimal_mark),
     )

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from pfschemes._util.progress import Progress
 from pfschemes.errors import PfschemesError
-from pfschemes.progress import Progress
-from pfschemes.schemes.facts import GRADES
 from pfschemes.schemes.parameters import Parameter
 from pfschemes.schemes.scheme import Scheme
+from pfschemes.schemes.spec import GRADES
 from pfschemes.search.bets import Bets
 from pfschemes.search.candidates import Candidate, by_settings, replay
 
@@ -33,7 +33,7 @@ def known_candidates(
         if bets.inputs.issuperset(set(scheme.inputs) - scheme.defaults.keys()):
             tried += [(scheme, *result) for result in _trials(scheme, stated, sample)]
     most = max((matched for _, _, matched in tried), default=0)
-    named = {setup.scheme for setup in sample.history.setups.values}
+    named = {pair.scheme for pair in sample.history.pairs.values}
     return [
         Candidate(scheme, _rarity(scheme, guesses, named), len(tried), guesses)
         for scheme, guesses, matched in tried

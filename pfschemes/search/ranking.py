@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from pfschemes.columns import Array
-from pfschemes.progress import Progress
+from pfschemes._util.columns import Array
+from pfschemes._util.progress import Progress
 from pfschemes.schemes.catalogue import Catalogue
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.search.bets import Bets

@@ -8,11 +8,10 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from pfschemes.columns import Array, Coded
-from pfschemes.extension.registry import Registration, Registry
-from pfschemes.schemes.batch import Inputs
-from pfschemes.schemes.hashing import HashlibDigest, row_bytes
-from pfschemes.schemes.parts import call_plugin
+from pfschemes._util.columns import Array, Coded
+from pfschemes.batches import Batch, BetColumns, row_bytes
+from pfschemes.plugins import Registration, Registry
+from pfschemes.schemes import adapters
 from pfschemes.schemes.templates import parse_template
 from pfschemes.search.bets import Bets
 from pfschemes.search.space import INPUTS, Lists
@@ -76,12 +75,12 @@ class Recipes:
 
     def _can_spell(self, text: str) -> bool:
         """Render a spelling's fields for each bet. False if most refuse it, as not being hex."""
-        inputs = Inputs(self._batch, {})
+        inputs = BetColumns(self._batch, {})
         for field in _FIELD.findall(text):
-            pieces = parse_template(f"{{{field}}}", INPUTS, self._registry).render(inputs, 0)
+            pieces = parse_template(f"{{{field}}}", INPUTS, self._registry).on_columns(inputs, 0)
             values = row_bytes(pieces, inputs.rows)
             self._fields[field] = [value.decode(errors="surrogateescape") for value in values]
-        return bool(inputs.troubles.mask.mean() < 0.5)
+        return bool(inputs.errors.mask.mean() < 0.5)
 
     def _wirings(self) -> Iterator[Wiring]:
         separators = [(rarity, it, it) for rarity, it in ranked(self._lists["separators"])]
@@ -172,9 +171,10 @@ class Panel:
 
 
 def _hashed(digest: Registration, keys: list[bytes], messages: list[bytes]) -> Array:
-    if isinstance(digest.thing, HashlibDigest):
-        each = np.arange(len(keys))
-        key = (Coded(keys, each),) if digest.thing.keyed else ()
-        return digest.thing.many(key, (Coded(messages, each),), len(each))
-    digests = [call_plugin(digest, bytes, *pair) for pair in zip(keys, messages, strict=True)]
-    return np.frombuffer(b"".join(digests), np.uint8).reshape(len(digests), -1)
+    each = np.arange(len(keys))
+    key = () if digest.declared.keyed is False else (Coded(keys, each),)
+    bets = BetColumns(Batch(len(each), ""), {})
+    table = adapters.digests(digest, bets, key, (Coded(messages, each),))
+    for error, _ in bets.errors.items():
+        raise error.exception()
+    return table

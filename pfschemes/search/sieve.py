@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pfschemes.columns import Array
+from pfschemes._util.columns import Array
 from pfschemes.search.forms import Runner
 from pfschemes.search.games import Family
 from pfschemes.search.recipes import Panel

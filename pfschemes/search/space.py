@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from pfschemes.errors import DefinitionError, shown, suggestion
-from pfschemes.extension.registry import Registry
+from pfschemes.plugins import Registry
 from pfschemes.schemes.templates import parse_template
 from pfschemes.schemes.yamlfile import read_yaml
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pfschemes.columns import Array
-from pfschemes.progress import Progress
+from pfschemes._util.columns import Array
+from pfschemes._util.progress import Progress
 from pfschemes.schemes.catalogue import Catalogue
 from pfschemes.search.bets import Bets
 from pfschemes.search.candidates import Candidate

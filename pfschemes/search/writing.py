@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pfschemes.schemes.claims import claim_items
+from pfschemes.schemes.compare import claim_items
 from pfschemes.schemes.definition import FORMAT_VERSION
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.search.bets import Bets
@@ -27,11 +27,11 @@ class Writer:
 
     def __init__(self, bets: Bets, rules: Rules) -> None:
         self._bets = bets
-        setups = bets.history.setups.values
-        pairs = dict.fromkeys((it.server_seed, it.commitment) for it in setups if it.commitment)
+        played = bets.history.pairs.values
+        pairs = dict.fromkeys((it.server_seed, it.commitment) for it in played if it.commitment)
         self.pairs = list(pairs)
         self._rule = rules.commitment(self.pairs[:_SEEDS_TRIED]) if pairs else None
-        seeds = list(dict.fromkeys(setup.server_seed for setup in setups))[:_SEEDS_TRIED]
+        seeds = list(dict.fromkeys(pair.server_seed for pair in played))[:_SEEDS_TRIED]
         self._link = rules.link(seeds) if not pairs and seeds[1:] else None
 
     def calculation(self, finalist: Finalist) -> dict[str, Any]:
@@ -91,13 +91,12 @@ class Writer:
     def _vectors(self, finalist: Finalist, scheme: Scheme) -> Iterator[dict[str, Any]]:
         bets = self._bets.take(np.flatnonzero(finalist.matched)).sample(_VECTORS)
         committed = self.committed(finalist, scheme)
-        for row, setup in enumerate(bets.history.setups.tolist()):
+        for row, pair in enumerate(bets.history.pairs.tolist()):
             terms = bets.history.terms[row]
             vector: Mapping[str, Any] = {
-                "server_seed": setup.server_seed,
-                "commitment": (setup.server_seed, setup.commitment) in committed
-                and setup.commitment,
-                "client_seed": setup.client_seed,
+                "server_seed": pair.server_seed,
+                "commitment": (pair.server_seed, pair.commitment) in committed and pair.commitment,
+                "client_seed": pair.client_seed,
                 "params": {name: _plain(value) for name, value in terms if name in scheme.params},
             }
             nonce = {"nonce": int(bets.history.nonces[row])} if "nonce" in bets.inputs else {}

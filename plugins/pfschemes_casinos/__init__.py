@@ -1,58 +1,51 @@
-"""The catalogue's schemes that need Python, with the parts that they name.
+"""The catalogue's schemes that need Python, with the parts that they name."""
 
-Every run imports this module, so each part's module loads only when a scheme first calls it.
-"""
-
-from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
-from typing import Any
 
-from pfschemes import Register, hookimpl
-
-
-def _deferred(module: str, name: str) -> Callable[..., Any]:
-    function: Any = None
-
-    def call(*arguments: Any) -> Any:
-        nonlocal function
-        function = function or getattr(import_module(f"{__name__}.{module}"), name)
-        return function(*arguments)
-
-    return call
+from pfschemes import Commitment, Digest, Filter, MessageBuilder, OutcomeMapping, Register, hookimpl
 
 
 @hookimpl
-def pfschemes_scheme_folders(register: Register) -> None:
+def pfschemes_scheme_folders(register: Register[Path | str]) -> None:
     register("casinos", Path(__file__).with_name("schemes"))
 
 
 @hookimpl
-def pfschemes_commitments(register: Register) -> None:
-    register("bustadice", _deferred("bustadice", "commitment"))
+def pfschemes_commitments(register: Register[Commitment]) -> None:
+    from pfschemes_casinos import bustadice
+
+    register("bustadice", bustadice.commitment)
 
 
 @hookimpl
-def pfschemes_messages(register: Register) -> None:
-    register("bustadice", _deferred("bustadice", "message"))
+def pfschemes_messages(register: Register[MessageBuilder]) -> None:
+    from pfschemes_casinos import bustadice
+
+    register("bustadice", bustadice.message)
 
 
 @hookimpl
-def pfschemes_filters(register: Register) -> None:
-    register("bustadice_game_seed", _deferred("bustadice", "game_seed"))
-    register("int32", _deferred("dice999", "int32"))
+def pfschemes_filters(register: Register[Filter]) -> None:
+    from pfschemes_casinos import bustadice, dice999
+
+    register("bustadice_game_seed", bustadice.game_seed)
+    register("int32", dice999.int32)
 
 
 @hookimpl
-def pfschemes_digests(register: Register) -> None:
-    register("bls-hmac-sha256", _deferred("vx", "digest"))
-    register("repeated-sha512", _deferred("dice999", "repeated_sha512"))
+def pfschemes_digests(register: Register[Digest]) -> None:
+    from pfschemes_casinos import dice999, vx
+
+    register("bls-hmac-sha256", vx.digest)
+    register("repeated-sha512", dice999.repeated_sha512)
 
 
 @hookimpl
-def pfschemes_mappings(register: Register) -> None:
-    register("bcgame-baccarat", _deferred("bcgame", "baccarat"))
-    register("bcgame-keno", _deferred("bcgame", "keno"))
-    register("bcgame-mines", _deferred("bcgame", "mines"))
-    register("bcgame-video-poker", _deferred("bcgame", "video_poker"))
-    register("rogervila-crash", _deferred("rogervila", "crash"))
+def pfschemes_mappings(register: Register[OutcomeMapping]) -> None:
+    from pfschemes_casinos import bcgame, rogervila
+
+    register("bcgame-baccarat", bcgame.baccarat)
+    register("bcgame-keno", bcgame.keno)
+    register("bcgame-mines", bcgame.mines)
+    register("bcgame-video-poker", bcgame.video_poker)
+    register("rogervila-crash", rogervila.crash)

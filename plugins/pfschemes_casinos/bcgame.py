@@ -7,23 +7,27 @@ import hashlib
 from collections.abc import Sequence
 from typing import Any
 
-from pfschemes import Bet, BetStream, Outcome
+from pfschemes import Bet, BetStream, Outcome, declare
 
 
+@declare(uses=["tiles", "mines"])
 def mines(stream: BetStream, bet: Bet) -> Outcome:
     return _sorted_twice(bet.constants["tiles"], stream)[: bet.params["mines"]]
 
 
+@declare(uses=["balls"])
 def keno(stream: BetStream, bet: Bet) -> Outcome:
     return _sorted_twice(bet.constants["balls"], stream)[:10]
 
 
+@declare(uses=["deck", "cards"])
 def video_poker(stream: BetStream, bet: Bet) -> Outcome:
     deck = bet.constants["deck"]
     text = hashlib.sha512(stream.digest().hex().encode()).hexdigest()
     return _sorted_by(deck, _rotations(text, len(deck)))[: bet.params["cards"]]
 
 
+@declare(uses=["deck", "cards"])
 def baccarat(stream: BetStream, bet: Bet) -> Outcome:
     """Two decks, each keyed by its own hash, are sorted together."""
     deck = bet.constants["deck"]

@@ -2,7 +2,7 @@
 
 import hashlib
 
-from pfschemes import InputError
+from pfschemes import InputError, declare
 
 
 def int32(value: str | int) -> bytes:
@@ -13,6 +13,7 @@ def int32(value: str | int) -> bytes:
         raise ValueError(f"expected a whole number from {-(2**31)} to {2**31 - 1}") from None
 
 
+@declare(keyed=True, digest_size=64, uniform=True)
 def repeated_sha512(key: bytes, message: bytes) -> bytes:
     """SHA-512, applied as many times as the key says in decimal."""
     if not key.isdigit() or len(key) > 3:

@@ -3,13 +3,14 @@
 import hashlib
 import hmac
 
-from pfschemes import InputError, MissingExtraError
+from pfschemes import InputError, MissingExtraError, declare
 
 # The basic scheme on BLS12-381, with signatures in G2 and the hash-to-curve of RFC 9380.
 _DOMAIN = b"BLS_SIG_BLS12381G2_XMD:SHA-256_SSWU_RO_NUL_"
 _SCALAR_BYTES = 32
 
 
+@declare(keyed=True, digest_size=32, uniform=True)
 def digest(key: bytes, message: bytes) -> bytes:
     """`key` is the signing scalar, big-endian, and then the salt; `message` is the game's hash."""
     if len(key) < _SCALAR_BYTES:

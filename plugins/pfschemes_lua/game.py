@@ -111,8 +111,8 @@ class Game:
         """What the rule pays for one winning bet."""
         high, chance = signed_units < 0, np.array([signed_units], float)
         settled = self._settle_as_won(high, self.targets(chance), stake)
-        if trouble := settled.troubles.of(0):
-            raise _refusal(bet, signed_units, trouble.message)
+        if failure := settled.errors.of(0):
+            raise _refusal(bet, signed_units, failure.message)
         payout: Fraction = settled.exact_payouts()[0]
         return payout
 
@@ -138,15 +138,15 @@ class Game:
         rolls = np.hstack([near.clip(*ends), np.broadcast_to(ends, (len(near), 2))])
         settled = self.settle(high, targets.repeat(5), rolls.ravel())
         wins = np.where(rolls == targets, side.tie_wins, (rolls > targets) == high).ravel()
-        wrong = settled.troubles.mask | (settled.wins != wins)
+        wrong = settled.errors.mask | (settled.wins != wins)
         if side.numerator is not None:
             multipliers = float(side.numerator) / np.abs(signed_units).repeat(5) * wins
             wrong |= ~np.isclose(settled.multipliers(), multipliers, rtol=1e-15, atol=0)
         if not wrong.any():
             return None
         row = int(wrong.argmax())
-        trouble = settled.troubles.of(row)
-        return row // 5, trouble.message if trouble else "its rule is not a plain over or under"
+        failure = settled.errors.of(row)
+        return row // 5, failure.message if failure else "its rule is not a plain over or under"
 
     @property
     def _highest_roll(self) -> float:

@@ -1,10 +1,10 @@
 """Readers for the layouts of particular sites and tools, each known by its content."""
 
-from pfschemes import Register, hookimpl
+from pfschemes import Reader, Register, hookimpl
 
 
 @hookimpl
-def pfschemes_readers(register: Register) -> None:
+def pfschemes_readers(register: Register[Reader]) -> None:
     from pfschemes_readers import dicebot, duel, stake
 
     register("stake-archive", stake.read)

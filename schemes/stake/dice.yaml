@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../schema.json
 title: Stake dice
 description: What a roll equal to the target pays is not confirmed, so nothing is held to be due for it.
+other_names: [Classic Dice]
 extends: stake/_generator
 evidence: live
 constants: {top: 100, step: 0.01, scale: 100}

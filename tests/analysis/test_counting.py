@@ -9,17 +9,17 @@ import pytest
 
 import pfschemes
 from pfschemes.analysis.model import Model
-from pfschemes.formula.stream import Source
-from pfschemes.schemes.batch import Batch, Inputs
+from pfschemes.batches import Batch, BetColumns
+from pfschemes.formula.stream import StreamColumns
 
 
 def every_outcome(scheme, width):
     """The outcomes for all values of the digest's first `width` bits."""
     words = (np.arange(2**width, dtype=np.uint32) << (32 - width)).astype(">u4")
     digests = words.view(np.uint8).reshape(-1, 4)
-    inputs = Inputs(Batch(len(digests), "seed", "client", 0), scheme.constants)
-    source = Source(lambda index: digests, endless=False)
-    return scheme.calculation.mapping.apply(source, inputs).outcomes
+    inputs = BetColumns(Batch(len(digests), "seed", "client", 0), scheme.constants)
+    source = StreamColumns(lambda index: digests, endless=False)
+    return scheme.calculation.outcomes(source, inputs)
 
 
 def counted(scheme):

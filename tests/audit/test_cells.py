@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pfschemes.histories.decimals import ABSENT, UNREADABLE, read_amounts, read_counts
+from pfschemes._util.text import decimal_mark, read_number
+from pfschemes.histories.numbers import ABSENT, UNREADABLE, read_amounts, read_counts
 from pfschemes.histories.times import TimeReader
-from pfschemes.numerals import decimal_mark, read_number
 
 quick = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 

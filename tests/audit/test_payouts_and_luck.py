@@ -7,7 +7,7 @@ import pytest
 
 from histories import bets, kinds, wins, with_money, without, write_csv
 from pfschemes import Verdict, verify
-from pfschemes.checks.luck import win_distribution
+from pfschemes.audit.luck import win_distribution
 
 
 def history(count=40, **terms):

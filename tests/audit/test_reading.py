@@ -11,7 +11,7 @@ import pytest
 import pfschemes
 from histories import bets, kinds, wins, with_money, without, write_csv
 from pfschemes import InputError, Source, Verdict, verify
-from pfschemes.histories import stretches
+from pfschemes.histories import chunks
 
 ROWS = with_money(bets(range(12)))
 
@@ -24,8 +24,8 @@ def clean(tmp_path):
 @pytest.fixture(params=["csv module", "arrow"])
 def _either_parser(request, monkeypatch):
     if request.param == "arrow":
-        monkeypatch.setattr(stretches, "_WORTH_ARROW", 0)
-        monkeypatch.setattr(stretches, "_STRETCH", 700)
+        monkeypatch.setattr(chunks, "_WORTH_ARROW", 0)
+        monkeypatch.setattr(chunks, "_CHUNK", 700)
 
 
 def is_whole(report):

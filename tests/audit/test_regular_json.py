@@ -7,7 +7,7 @@ import pytest
 
 from pfschemes.histories.arrow_json import regular_block
 from pfschemes.histories.blocks import record_blocks
-from pfschemes.histories.source import JSON_DECODER, Record
+from pfschemes.sources import JSON_DECODER, Record
 
 VALUES = {
     "server_seed": ["abc", "", " a, b: {c} ", "ü"],

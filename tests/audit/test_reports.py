@@ -7,7 +7,7 @@ import pytest
 
 from histories import bets, wins, with_money, write_csv
 from pfschemes import verify
-from pfschemes.checks.profit import profit_curves
+from pfschemes.audit.profit import profit_curves
 
 HOSTILE = "<script>alert(1)</script>\x1b[2J"
 

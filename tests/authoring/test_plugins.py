@@ -1,43 +1,24 @@
 """Plugins: what they can add, and that one's failure is named and stays its own."""
 
 import hashlib
-import importlib
 import json
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
 from authoring import first_release_plugin
 from authoring.installing import install, pfschemes, python
 from pfschemes import (
-    Catalogue,
     MissingExtraError,
     PluginError,
     SchemeError,
     Source,
     Verdict,
     check_scheme,
-    hookimpl,
     verify,
 )
-from pfschemes.extension.registry import Plugin, Registry
+from registries import adding, catalogue_with
 from schemes.files import CLIENT, COMMITMENT, SERVER, dice, digest, vector, write
-
-
-def catalogue_with(**plugins):
-    registry = Registry()
-    core = Plugin("core", "pfschemes.builtin", "pfschemes", first_party=True)
-    registry.add(core, lambda: importlib.import_module(core.module))
-    for name, plugin in plugins.items():
-        registry.add(Plugin(name, name, name), lambda plugin=plugin: plugin)
-    return Catalogue(registry=registry)
-
-
-def adding(kind, name, thing):
-    return SimpleNamespace(
-        **{f"pfschemes_{kind}": hookimpl(lambda register: register(name, thing))}
-    )
 
 
 def first_release_outcome(nonce):
@@ -137,7 +118,6 @@ def raising(error):
     [
         lambda *_: None,
         lambda *_: {"a": 1},
-        lambda: 1,
         raising(SystemExit(0)),
         raising(SchemeError(["a"])),
     ],

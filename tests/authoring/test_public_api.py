@@ -13,6 +13,7 @@ Records Register Report STYLESHEET Scheme SchemeCheck SchemeError Series Source 
 UndefinedOutcomeError UnknownSchemeError Verdict analyze bar_chart chains_of check_scheme
 default_catalogue echo echo_json echo_table games_from get_scheme headline hookimpl identify
 json_option line_chart locate params_option recompute report_html show_outcome verify
+BetColumns Filter Reader Result StreamColumns declare in_parallel replacing row_bytes
 """
 
 

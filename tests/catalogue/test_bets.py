@@ -6,7 +6,7 @@ import pytest
 
 from catalogue.records import judged, record
 from pfschemes import Outcomes, get_scheme, verify
-from pfschemes.troubles import Troubles
+from pfschemes._util.row_errors import RowErrors
 
 TOWER = ["100", "010", "001"] * 3 + ["100"]
 
@@ -22,8 +22,8 @@ def under(target):
 def due(scheme_id, outcome, terms, stake):
     """What the rule pays, or None if it does not cover the bet."""
     rule = get_scheme(scheme_id).bet
-    settlement = rule.settle(Outcomes.of([outcome], Troubles(1)), terms, F(stake))
-    return None if settlement.troubles.any() else settlement.exact_payouts()[0]
+    settlement = rule.settle(Outcomes.of([outcome], RowErrors(1)), terms, F(stake))
+    return None if settlement.errors.any() else settlement.exact_payouts()[0]
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ def test_each_row_of_a_tower_returns_95_percent_wherever_one_steps(difficulty):
 
 def test_satoshidice_says_only_who_wins():
     rule = get_scheme("satoshidice/dice-2012").bet
-    outcomes = Outcomes.of([31999, 32000], Troubles(2))
+    outcomes = Outcomes.of([31999, 32000], RowErrors(2))
     assert rule.settle(outcomes, {"target": 32000}).wins.tolist() == [True, False]
     assert not rule.pays
 

@@ -112,13 +112,14 @@ def test_the_example_that_show_prints_works(cli, scheme_id):
     assert cli(*shlex.split(example)[1:], "--json").json["outcome"] == scheme.vectors[0].outcome
 
 
-def test_a_roll_imports_none_of_the_casinos_python():
+def test_a_roll_imports_only_the_casinos_python_that_declares_a_digest_or_a_filter():
     program = (
         "import json, sys, pfschemes; pfschemes.get_scheme('duel/dice').roll('ab', 'c', 0);"
         "print(json.dumps([it for it in sys.modules if it.startswith('pfschemes_casinos')]))"
     )
     found = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
-    assert json.loads(found.stdout) == ["pfschemes_casinos"]
+    modules = {name.removeprefix("pfschemes_casinos") for name in json.loads(found.stdout)}
+    assert modules == {"", ".bustadice", ".dice999", ".vx"}
 
 
 def test_the_page_is_current_whatever_schemes_the_user_has(tmp_path):

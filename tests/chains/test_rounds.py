@@ -8,10 +8,11 @@ import pytest
 
 import pfschemes
 from chains.reference import STAKE_SALT, chain_from, previous_of_bytes, stray
+from pfschemes._util.progress import no_progress
+from pfschemes.audit.chains import kind_of
 from pfschemes.chains.checkpoints import Checkpoints, write_checkpoints
 from pfschemes.chains.links import Link
 from pfschemes.chains.rounds import check_rounds
-from pfschemes.progress import no_progress
 from support import SHARED, needs_shared
 
 BROKEN, NOT_REACHED, INCONCLUSIVE = "chain-broken", "chain-not-reached", "inconclusive"
@@ -52,7 +53,7 @@ def check(catalogue):
         )
         parts = [np.flatnonzero(result.anchored), *(it.rows for it in result.problems)]
         assert sorted(np.concatenate(parts)) == list(range(len(rows)))
-        result.kinds = {int(row): it.kind for it in result.problems for row in it.rows}
+        result.kinds = {int(row): kind_of(it) for it in result.problems for row in it.rows}
         result.broken = {row for row, kind in result.kinds.items() if kind == BROKEN}
         return result
 
@@ -207,7 +208,7 @@ def test_each_link_is_walked_at_most_once(check, steps_taken):
 def test_strays_share_a_budget_and_a_finding(check, steps_taken):
     result = check(unnumbered([*enumerate(map(stray, range(5_000))), *games(2_900, 2_901)]))
     assert sum(steps_taken) < 2_100_000
-    assert [(it.kind, len(it.rows)) for it in result.problems] == [(NOT_REACHED, 5_000)]
+    assert [(kind_of(it), len(it.rows)) for it in result.problems] == [(NOT_REACHED, 5_000)]
     assert result.anchored[-2:].all()
 
 

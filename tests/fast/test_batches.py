@@ -12,10 +12,10 @@ import pytest
 
 import pfschemes
 from pfschemes import Batch, Coded, InputError, UndefinedOutcomeError, get_scheme, show_outcome
-from pfschemes.extension.registry import Plugin, Registry
-from pfschemes.schemes import chunking
-from pfschemes.schemes.hashing import HashlibDigest
-from pfschemes.schemes.protocols import HexRows
+from pfschemes.batches import HexRows
+from pfschemes.plugins import Plugin, Registry
+from pfschemes.schemes import chunks
+from pfschemes.schemes.digests import HashlibDigest
 
 SEED = "c0ffee" * 8
 
@@ -26,7 +26,7 @@ def dice(nonce, server_seed=SEED):
 
 
 def honest(algorithm, key, message, rows, job):
-    return HashlibDigest(algorithm, key is not None).many(key or (), message, rows)
+    return HashlibDigest(algorithm, key is not None).on_columns(key or (), message, rows)
 
 
 @pytest.fixture
@@ -87,8 +87,8 @@ def test_a_job_of_zero_keeps_to_hashlib(dice_with):
 
 @pytest.mark.parametrize("nonces", [range(5_000), range(10**17, 0, -(10**14) // 3)])
 def test_chunks_from_threads_come_in_order(dice_with, monkeypatch, nonces):
-    monkeypatch.setattr(chunking, "_LARGEST", 300)
-    monkeypatch.setattr(chunking, "usable_cores", lambda: 3)
+    monkeypatch.setattr(chunks, "_LARGEST", 300)
+    monkeypatch.setattr(chunks, "usable_cores", lambda: 3)
     threads = set()
     scheme = dice_with(lambda *batch: threads.add(threading.get_ident()) or honest(*batch))
     assert scheme.roll_range(SEED, "client", nonces).tolist() == list(map(dice, nonces))
@@ -96,12 +96,12 @@ def test_chunks_from_threads_come_in_order(dice_with, monkeypatch, nonces):
 
 
 def test_a_reader_that_stops_early_leaves_no_thread(dice_with, monkeypatch):
-    monkeypatch.setattr(chunking, "usable_cores", lambda: 2)
+    monkeypatch.setattr(chunks, "usable_cores", lambda: 2)
     before = threading.active_count()
-    chunks = dice_with(honest).roll_chunks(SEED, "client", range(10**15))
-    next(chunks), next(chunks)
+    rolls = dice_with(honest).roll_chunks(SEED, "client", range(10**15))
+    next(rolls), next(rolls)
     assert threading.active_count() > before
-    chunks.close()
+    rolls.close()
     assert threading.active_count() == before
 
 
@@ -121,7 +121,7 @@ def test_bad_hex_in_a_column_of_bytes_stays_in_its_row():
     text = np.frombuffer(b"abcdabxd", np.uint8).reshape(2, 4)
     outcomes = get_scheme("duel/dice").compute(Batch(2, text, "client", 1))
     assert outcomes.tolist() == [get_scheme("duel/dice").roll("abcd", "client", 1), None]
-    assert "character 3" in outcomes.troubles.of(1).message
+    assert "character 3" in outcomes.errors.of(1).message
 
 
 @pytest.mark.parametrize(("filters", "offset"), [("plus1|plus1", 2), ("minus1", -1)])
@@ -137,7 +137,7 @@ def test_too_much_text_stays_in_its_row(own_scheme):
     scheme = get_scheme(own_scheme("bits(8)", "{client_seed}{client_seed}{nonce}"))
     outcomes = scheme.compute(Batch(2, SEED, Coded.of(["c", "c" * 40_000]), 1))
     assert outcomes.tolist() == [hmac.digest(SEED.encode(), b"cc1", "sha256")[0], None]
-    assert "limit of 65,536 bytes" in outcomes.troubles.of(1).message
+    assert "limit of 65,536 bytes" in outcomes.errors.of(1).message
 
 
 def test_long_text_cannot_be_hashed_for_thousands_of_digests(own_scheme):
@@ -145,7 +145,7 @@ def test_long_text_cannot_be_hashed_for_thousands_of_digests(own_scheme):
     outcomes = scheme.compute(Batch(2, SEED, Coded.of(["c", "c" * 40_000]), 1))
     firsts = [hmac.digest(SEED.encode(), b"c:1:%d" % n, "sha256")[0] for n in range(100)]
     assert outcomes.tolist() == [sum(firsts), None]
-    assert "limit of 524,288 bytes" in outcomes.troubles.of(1).message
+    assert "limit of 524,288 bytes" in outcomes.errors.of(1).message
 
 
 def test_rolling_ahead_follows_any_order_of_calls():

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pfschemes import Coded
-from pfschemes.schemes.hashing import HashlibDigest
-from pfschemes.schemes.protocols import HexRows
+from pfschemes.batches import HexRows
+from pfschemes.schemes.digests import HashlibDigest
 from pfschemes_fast.digests import FastDigests
 
 LARGE_JOB = 10**9
@@ -26,7 +26,7 @@ def algorithm(request):
 def digests(request, algorithm):
     """Both ways of hashing a batch are held to the same tests."""
     if request.param == "hashlib":
-        return lambda key, message, rows: HashlibDigest(algorithm, key is not None).many(
+        return lambda key, message, rows: HashlibDigest(algorithm, key is not None).on_columns(
             key or (), message, rows
         )
     pytest.importorskip("numba")

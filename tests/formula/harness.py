@@ -6,12 +6,12 @@ from fractions import Fraction
 import numpy as np
 
 from pfschemes import Catalogue
+from pfschemes._util.row_errors import RowErrors
 from pfschemes.formula.evaluator import evaluate
 from pfschemes.formula.functions import BUILT_IN
 from pfschemes.formula.run import Run
 from pfschemes.formula.syntax import parse
 from pfschemes.formula.values import python_values
-from pfschemes.troubles import Troubles
 
 SERVER, CLIENT = "server seed", "client seed"
 ONE_DIGEST = "{client_seed}:{nonce}"
@@ -26,9 +26,9 @@ def column(values):
 def calculate(text, *, exact=False, **names):
     """The formula's value in each row, or None where it is undefined."""
     rows = max([1, *(len(it) for it in names.values() if isinstance(it, np.ndarray))])
-    run = Run(rows, Troubles(rows), exact=exact)
+    run = Run(rows, RowErrors(rows), exact=exact)
     values = python_values(evaluate(parse(text, names, BUILT_IN, reads=False), run, names), rows)
-    return [None if bad else value for value, bad in zip(values, run.troubles.mask, strict=True)]
+    return [None if bad else value for value, bad in zip(values, run.errors.mask, strict=True)]
 
 
 def scheme(outcome, **keys):

@@ -132,7 +132,7 @@ def runs(scheme):
 )
 def test_every_seed_pair_scheme_exports_a_verified_history(tmp_path, scheme):
     vector = scheme.vectors[0]
-    hashed = scheme.committer.names
+    hashed = scheme.committer.uses
     params = {k: v for k, v in vector_params(scheme, vector).items() if k not in hashed}
     with House(tmp_path / "house.db", scheme) as house:
         house.open()

@@ -34,7 +34,9 @@ def test_a_users_folder_joins_the_catalogue(cli, tmp_path, monkeypatch, way):
     if way == "environment":
         monkeypatch.setenv("PFSCHEMES_SCHEMES_DIR", f"{os.pathsep}{folder}")
     if way == "config":
-        monkeypatch.setattr("click.get_app_dir", lambda name: str(tmp_path / name))
+        monkeypatch.setattr(
+            "pfschemes.schemes.catalogue.user_config_path", lambda name, **_: tmp_path / name
+        )
     option = ["--schemes-dir", folder] if way == "option" else []
     assert cli("roll", "mine/dice", *BET, *option).json["outcome"] == dice(4)
 

@@ -10,7 +10,7 @@ import pytest
 
 import pfschemes
 from pfschemes import Catalogue, InputError, builtin, identify
-from pfschemes.extension.registry import Plugin, Registry
+from pfschemes.plugins import Plugin, Registry
 from support import code_blocks
 
 SERVER, CLIENT = "c0ffee" * 8, "player"

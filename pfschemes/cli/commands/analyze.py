@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+from pfschemes._util.text import read_number
 from pfschemes.cli.options import json_option, params_option
 from pfschemes.cli.output import TerminalProgress, echo, echo_json, echo_table, write_file
 from pfschemes.errors import InputError, shown
-from pfschemes.numerals import read_number
 
 if TYPE_CHECKING:
     from pfschemes.analysis.results import Analysis

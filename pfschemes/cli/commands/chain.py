@@ -10,9 +10,9 @@ from pfschemes.cli.options import json_option, params_option
 from pfschemes.cli.output import TerminalProgress, echo, echo_json, echo_table
 from pfschemes.errors import InputError, MissingExtraError
 from pfschemes.schemes.catalogue import get_scheme
-from pfschemes.schemes.explanation import show_outcome
-from pfschemes.schemes.facts import GRADES
+from pfschemes.schemes.explain import show_outcome
 from pfschemes.schemes.scheme import Params, Scheme
+from pfschemes.schemes.spec import GRADES
 
 if TYPE_CHECKING:
     from pfschemes.chains.known import KnownChain

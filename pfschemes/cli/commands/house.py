@@ -9,7 +9,7 @@ import click
 
 from pfschemes.cli.options import json_option, params_option
 from pfschemes.cli.output import TerminalProgress, echo_json, echo_table, warn
-from pfschemes.schemes.explanation import show_outcome
+from pfschemes.schemes.explain import show_outcome
 
 if TYPE_CHECKING:
     from pfschemes.house.house import House

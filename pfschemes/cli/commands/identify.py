@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from pfschemes.cli.history_options import history_options
-from pfschemes.cli.options import json_option
+from pfschemes._util.text import counted
+from pfschemes.cli.options import history_options, json_option
 from pfschemes.cli.output import TerminalProgress, echo, echo_json, echo_table, write_file
 from pfschemes.errors import InputError, shown
-from pfschemes.histories.given import Given
-from pfschemes.numerals import counted
+from pfschemes.histories.options import ReadOptions
 from pfschemes.schemes.catalogue import SUFFIXES
 
 if TYPE_CHECKING:
@@ -39,7 +38,7 @@ def command(
     force: bool,
     no_catalogue: bool,
     as_json: bool,
-    given: Given,
+    given: ReadOptions,
 ) -> int:
     """Work out a site's scheme from a few bets.
 

@@ -8,8 +8,8 @@ from pfschemes.errors import suggestion
 from pfschemes.reports.listing import select_schemes, summary
 from pfschemes.schemes.catalogue import Catalogue, default_catalogue
 from pfschemes.schemes.definition import site_of
-from pfschemes.schemes.facts import GRADES
 from pfschemes.schemes.scheme import Scheme
+from pfschemes.schemes.spec import GRADES
 
 Names = tuple[str, ...]
 

@@ -6,7 +6,7 @@ import click
 
 from pfschemes.cli.options import json_option
 from pfschemes.cli.output import echo, echo_json, echo_table
-from pfschemes.extension.registry import NO_PLUGINS, outside_plugins_allowed
+from pfschemes.plugins import NO_PLUGINS, outside_plugins_allowed
 from pfschemes.schemes.catalogue import default_catalogue
 
 _MOST_NAMES = 12

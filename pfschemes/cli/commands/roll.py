@@ -57,7 +57,7 @@ def _roll(
         for outcomes in scheme.roll_chunks(server, client, nonces, params):
             labels = nonces[done : done + len(outcomes)] if "nonce" in scheme.inputs else None
             sys.stdout.write(roll_lines(outcomes, labels, as_json))
-            yield from (trouble.message for trouble, _ in outcomes.troubles.items())
+            yield from (failure.message for failure, _ in outcomes.errors.items())
             done += len(outcomes)
             if not sys.stdout.isatty():
                 progress("rolling", done, len(nonces))
@@ -82,5 +82,5 @@ def _explain(
             seeds = {"server seed": server, "client seed": client}
             given = [(name, f'"{seed}"') for name, seed in seeds.items() if seed is not None]
             echo_table([*given, *explanation.lines()], indent=2)
-        if explanation.trouble:
-            yield explanation.trouble
+        if explanation.error:
+            yield explanation.error

@@ -8,7 +8,7 @@ import click
 from pfschemes.cli.options import json_option
 from pfschemes.cli.output import echo, echo_json, echo_table
 from pfschemes.schemes.catalogue import default_catalogue
-from pfschemes.schemes.explanation import show_outcome
+from pfschemes.schemes.explain import show_outcome
 
 _WIDEST = 100
 _NARROWEST = 40

@@ -8,11 +8,10 @@ from typing import Any
 
 import click
 
-from pfschemes.cli.history_options import history_options
-from pfschemes.cli.options import json_option
+from pfschemes.cli.options import history_options, json_option
 from pfschemes.cli.output import TerminalProgress, echo, write_file
 from pfschemes.errors import InputError
-from pfschemes.histories.given import Given, HistoryLike
+from pfschemes.histories.options import HistoryLike, ReadOptions
 
 
 @click.command("verify")
@@ -42,7 +41,7 @@ from pfschemes.histories.given import Given, HistoryLike
 @history_options
 def command(
     files: tuple[str, ...],
-    given: Given,
+    given: ReadOptions,
     nonce: str | None,
     outcome: str | None,
     max_steps: int | None,
@@ -55,7 +54,7 @@ def command(
     Each FILE is CSV, TSV, JSON, JSON Lines, a spreadsheet or a site's own export; a folder of
     them; or - for standard input. Exits with 0 if verified, 1 if failed and 3 if incomplete.
     """
-    from pfschemes.checks.audit import verify
+    from pfschemes.audit.verify import verify
     from pfschemes.cli.audit_summary import print_summary
 
     histories = _histories(files, given, nonce, outcome)
@@ -84,7 +83,7 @@ def command(
 
 
 def _histories(
-    files: tuple[str, ...], given: Given, nonce: str | None, outcome: str | None
+    files: tuple[str, ...], given: ReadOptions, nonce: str | None, outcome: str | None
 ) -> list[HistoryLike]:
     if files and (nonce, outcome) != (None, None):
         raise InputError("--nonce and --outcome describe one bet, so they cannot go with a file")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pfschemes.columns import Array
+from pfschemes._util.columns import Array
 from pfschemes.errors import DefinitionError
 from pfschemes.formula import arithmetic
 from pfschemes.formula.run import Run

@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from pfschemes.columns import Array, Coded
+from pfschemes._util.columns import Array, Coded
 from pfschemes.errors import DefinitionError
 from pfschemes.formula import arithmetic, costs, limits
 from pfschemes.formula.run import Run

@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_DOWN, ROUND_HALF_EVEN, ROUND_HALF_UP, Context, De
 
 import numpy as np
 
-from pfschemes.columns import Array
+from pfschemes._util.columns import Array
 from pfschemes.errors import DefinitionError
 from pfschemes.formula import arithmetic, costs, integers, limits, ratios
 from pfschemes.formula.run import Run

@@ -5,12 +5,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pfschemes.columns import Array
+from pfschemes._util.columns import Array
 from pfschemes.errors import DefinitionError
 from pfschemes.formula import arithmetic, costs, integers, limits
 from pfschemes.formula.run import Run
 from pfschemes.formula.selection import select
-from pfschemes.formula.stream import Source
+from pfschemes.formula.stream import StreamColumns
 from pfschemes.formula.values import Value, number, take_rows
 
 _ENDED = "the digest ran out"
@@ -60,7 +60,7 @@ def fraction(run: Run, n: Value = 32, *, at: Value = None) -> Value:
     return integers.to_double(values) / integers.to_double(1 << n)
 
 
-def _read(run: Run, source: Source, width: int, at: Value) -> tuple[Array, Array | bool]:
+def _read(run: Run, source: StreamColumns, width: int, at: Value) -> tuple[Array, Array | bool]:
     """The values, and the rows in which the read falls outside the stream."""
     last = source.stream.bits - width
     if last < 0 or (isinstance(at, int) and not 0 <= at <= last):
@@ -72,7 +72,7 @@ def _read(run: Run, source: Source, width: int, at: Value) -> tuple[Array, Array
 
 
 def _reject(
-    run: Run, source: Source, width: int, values: Array, outside: Array | bool, limit: Value
+    run: Run, source: StreamColumns, width: int, values: Array, outside: Array | bool, limit: Value
 ) -> tuple[Array, Array | bool]:
     """Read again, in the rejected rows alone, until each has a value or its stream ends."""
     stream = source.stream
@@ -97,7 +97,7 @@ def _reject(
             break
         again = values[rows] = stream.peek(width, position[rows], rows)
         # A run of its own, or the cost would grow with the unluckiest row of the batch.
-        apart = Run(len(rows), run.troubles)
+        apart = Run(len(rows), run.errors)
         kept = arithmetic.compare(apart, operator.lt, again, take_rows(limit, rows))
         source.note(position[rows], width, again, not kept[0])
         position[rows] += width

@@ -1,0 +1,266 @@
+"""Ways to read a history differently: what diagnosis tries, and what `--correct` applies."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pfschemes._util.columns import Array, Coded
+from pfschemes._util.text import read_number
+from pfschemes.errors import InputError, shown
+from pfschemes.histories.history import History, SeedPair
+from pfschemes.schemes.catalogue import Catalogue
+from pfschemes.schemes.compile import compile_scheme
+from pfschemes.schemes.scheme import Scheme
+from pfschemes.schemes.spec import edge_left_by
+from pfschemes.schemes.templates import with_filters
+
+
+def _unquoted(seed: str) -> str:
+    return re.sub(r'^="(.*)"$', r"\1", seed).removeprefix("'")
+
+
+def _recoded(seed: str) -> str:
+    try:
+        return seed.encode("cp1252").decode()
+    except UnicodeError:
+        return seed
+
+
+SEED_EDITS: Mapping[str, tuple[Callable[[str], str], str]] = {
+    "strip": (str.strip, "without the white space around it"),
+    "lower": (str.lower, "in lower case"),
+    "upper": (str.upper, "in upper case"),
+    "space-before": (" {}".format, "with a space before it"),
+    "space-after": ("{} ".format, "with a space after it"),
+    "newline-after": ("{}\n".format, "with a line break after it"),
+    "unquote": (_unquoted, "without the quotes that a spreadsheet put around it"),
+    "utf8": (_recoded, "read as UTF-8, where a program took it for Windows text"),
+    "0-before": ("0{}".format, "with a 0 before it, which a spreadsheet may have dropped"),
+    "00-before": ("00{}".format, "with 00 before it, which a spreadsheet may have dropped"),
+}
+_FORMS = {"hex": "as hex-decoded bytes, not as text", "text": "as text, not as hex-decoded bytes"}
+_LINES = re.compile(r"(.+):(\d+)-(\d+)")
+_USAGE = (
+    "expected nonce=+1, seeds=swap, client_seed=strip, server_seed=hex, commitment=hex, "
+    "outcome=/100, rounding=round, edge=2 or scheme=ID"
+)
+
+
+class Fix(NamedTuple):
+    """One change, such as `nonce=+1`."""
+
+    what: str
+    how: str
+
+    def __str__(self) -> str:
+        return f"{self.what}={self.how}"
+
+    @property
+    def meaning(self) -> str:
+        """What it does, as the end of the sentence "the bets match with ..."."""
+        what, how = self
+        name = what.replace("_", " ")
+        if what == "nonce":
+            step = int(how)
+            hint = " (it is off by one)" * (abs(step) == 1)
+            return f"each nonce {'raised' if step > 0 else 'lowered'} by {abs(step)}{hint}"
+        if what == "outcome":
+            unit = {"/100": " (it is given in hundredths)"}.get(how, "")
+            return f"each result {'divided' if how[0] == '/' else 'multiplied'} by {how[1:]}{unit}"
+        if how in _FORMS:
+            return f"the {'committed seed' if what == 'commitment' else name} hashed {_FORMS[how]}"
+        return {
+            "seeds": "the server seed and the client seed swapped",
+            "rounding": "rounding in place of truncation"
+            if how == "round"
+            else "truncation in place of rounding",
+            "edge": f"a house edge of {how}%",
+            "scheme": f"the scheme {how}",
+        }.get(what) or f"the {name} {SEED_EDITS[how][1]}"
+
+    def is_valid(self) -> bool:
+        what, how = self
+        if what in ("server_seed", "client_seed"):
+            return how in SEED_EDITS or how in _FORMS
+        patterns = {
+            "nonce": r"[-+]?\d{1,9}",
+            "seeds": "swap",
+            "commitment": "hex|text",
+            "outcome": r"[*/]10{1,9}",
+            "rounding": "round|floor",
+            "edge": r"\d{1,2}(\.\d{1,6})?",
+            "scheme": ".+",
+        }
+        return what in patterns and bool(re.fullmatch(patterns[what], how))
+
+    def apply(self, history: History, rows: Array, catalogue: Catalogue) -> History:
+        """The history with this change to the rows that the mask selects."""
+        if self.what == "nonce":
+            moved = np.where(
+                rows & (history.nonces >= 0), history.nonces + int(self.how), history.nonces
+            )
+            below = (moved < 0) & (history.nonces >= 0)
+            problems = _edited(
+                history.problems, below, lambda old: old or "the corrected nonce is negative"
+            )
+            return replace(history, nonces=moved, problems=problems)
+        if self.what == "outcome":
+            return _rescaled(history, rows, self.how)
+        if self.what == "seeds":
+            return _with_setups(
+                history,
+                rows,
+                lambda it: it._replace(server_seed=it.client_seed, client_seed=it.server_seed),
+            )
+        if self.how in SEED_EDITS and self.what != "scheme":
+            return _with_setups(history, rows, self._with_seed_edited)
+        schemes = dict(history.schemes)
+        renamed = {}
+        for name in {pair.scheme for pair in history.pairs.take(rows).compact().values}:
+            if self.what == "scheme" or name in schemes:
+                changed = (
+                    catalogue.get(self.how)
+                    if self.what == "scheme"
+                    else self.variant(schemes[name], catalogue)
+                )
+                schemes[changed.id], renamed[name] = changed, changed.id
+        history = _with_setups(
+            history, rows, lambda it: it._replace(scheme=renamed.get(it.scheme, it.scheme))
+        )
+        edges = {name for scheme in schemes.values() for name in _edge_names(scheme)}
+        terms = _edited(
+            history.terms,
+            rows & (self.what == "edge"),
+            lambda terms: tuple(term for term in terms if term[0] not in edges),
+        )
+        return replace(history, schemes=schemes, terms=terms)
+
+    def _with_seed_edited(self, pair: SeedPair) -> SeedPair:
+        seed = getattr(pair, self.what)
+        edited: dict[str, Any] = {self.what: SEED_EDITS[self.how][0](seed)}
+        return pair._replace(**edited) if seed else pair
+
+    def variant(self, scheme: Scheme, catalogue: Catalogue) -> Scheme:
+        """The scheme with this change, which is then the user's own; itself if nothing changes."""
+        old = scheme.definition.keys
+        keys = {**old, **self._changed_keys(scheme)}
+        if keys == old:
+            return scheme
+        keys["nonce"] = {**old.get("nonce", {}), "counter": scheme.nonces.counter}
+        if scheme.evidence != "documented":
+            keys.pop("evidence", None)
+        return compile_scheme(
+            replace(scheme.definition, id=f"{scheme.id}+{self}", keys=keys), catalogue.registry
+        )
+
+    def _changed_keys(self, scheme: Scheme) -> dict[str, Any]:
+        if self.how in _FORMS:
+            return _with_seed_form(scheme, self.what, as_hex=self.how == "hex")
+        if self.what == "rounding":
+            return _with_formulas(
+                scheme, dict.fromkeys(("floor", "round"), self.how), lambda it: it
+            )
+        return _with_edge(scheme, read_number(self.how) or Decimal())
+
+
+def _with_seed_form(scheme: Scheme, what: str, as_hex: bool) -> dict[str, Any]:
+    """The keys that hash a seed as the bytes that its hex spells, or as text."""
+    keys, seed = scheme.definition.keys, "client_seed" if what == "client_seed" else "server_seed"
+    old, new = ((), ("unhex",)) if as_hex else (("unhex",), ())
+
+    def changed(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {name: changed(item) for name, item in value.items()}
+        return with_filters(value, seed, old, new) if isinstance(value, str) else value
+
+    parts = ("commitment",) if what == "commitment" else ("message", "digest")
+    return {part: changed(keys[part]) for part in parts if part in keys}
+
+
+def _with_edge(scheme: Scheme, percent: Decimal) -> dict[str, Any]:
+    for name in _edge_names(scheme):
+        params, in_percent = scheme.definition.keys["params"], scheme.params[name].unit == "percent"
+        default = float(percent if in_percent else percent / 100)
+        return {"params": {**params, name: {**params[name], "default": default}}}
+    if not (edge := scheme.result.edge):
+        return {}
+
+    def other_return(number: Any) -> Any:
+        if edge_left_by(number) != edge:
+            return number
+        kept = (100 - percent).scaleb(-2 if number < 1 else len(str(number)) - 2)
+        return int(kept) if kept == int(kept) else float(kept)
+
+    return _with_formulas(scheme, {}, other_return)
+
+
+def _edge_names(scheme: Scheme) -> list[str]:
+    return [name for name, parameter in scheme.params.items() if parameter.role == "edge"]
+
+
+def _with_formulas(
+    scheme: Scheme, calls: Mapping[str, str], literal: Callable[[Any], Any]
+) -> dict[str, Any]:
+    """The keys of the steps and the outcome that `Formula.rewritten` changes."""
+    if not (formulas := scheme.calculation.formulas):
+        return {}
+    steps = {name: step.rewritten(calls, literal) for name, step in formulas.steps.items()}
+    outcome = formulas.outcome.rewritten(calls, literal)
+    return {"outcome": outcome, **({"steps": steps} if steps else {})}
+
+
+def correct(history: History, text: str, catalogue: Catalogue) -> History:
+    """Apply `FIX[@SCHEME][@FILE:FIRST-LAST]`, where the numbers are lines."""
+    change, *selectors = text.split("@")
+    what, _, how = change.partition("=")
+    fix = Fix(what.strip(), how.strip())
+    if not fix.is_valid():
+        raise InputError(f"--correct {shown(text)}: {_USAGE}")
+    rows = np.ones(len(history), bool)
+    for selector in selectors:
+        if lines := _LINES.fullmatch(selector):
+            rows &= history.files.array(lines[1].__eq__, bool)
+            rows &= (history.lines >= int(lines[2])) & (history.lines <= int(lines[3]))
+        else:
+            rows &= history.pairs.map(lambda it: it.scheme).array(selector.__eq__, bool)
+    if not rows.any():
+        raise InputError(f"--correct {shown(text)} selects no bet")
+    note = f"{int(rows.sum()):,} bets were not checked as recorded, but with {fix.meaning}."
+    if fix.what == "outcome":
+        note += " Their targets, which may be on either scale, are taken as missing."
+    return replace(fix.apply(history, rows, catalogue), notes=[*history.notes, note])
+
+
+def _edited(column: Coded[Any], rows: Array, edit: Callable[[Any], Any]) -> Coded[Any]:
+    if not rows.any():
+        return column
+    part = column.take(rows).compact()
+    codes = column.codes.copy()
+    codes[rows] = part.codes + len(column.values)
+    # Equal values keep one code, as they have when they are read.
+    return Coded([*column.values, *map(edit, part.values)], codes).merged()
+
+
+def _with_setups(history: History, rows: Array, edit: Callable[[SeedPair], SeedPair]) -> History:
+    return replace(history, pairs=_edited(history.pairs, rows, edit).compact())
+
+
+def _rescaled(history: History, rows: Array, how: str) -> History:
+    """A target that may be on either scale cannot settle a bet, so these rows lose theirs."""
+    places = (len(how) - 2) * (-1 if how[0] == "/" else 1)
+    used, at = np.unique(history.claims.codes[rows], return_inverse=True)
+    numbers = [
+        float(Decimal(repr(it)).scaleb(places)) for it in history.claim_numbers[used].tolist()
+    ]
+    codes = history.claims.codes.copy()
+    codes[rows] = at + len(history.claims.values)
+    return replace(
+        history,
+        claims=Coded([*history.claims.values, *map(repr, numbers)], codes),
+        claim_numbers=np.append(history.claim_numbers, numbers),
+        targets=np.where(rows, np.nan, history.targets),
+    )

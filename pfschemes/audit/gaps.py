@@ -1,0 +1,162 @@
+"""Nonces that a history leaves out, and what their results would have been."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pfschemes._util.columns import Array, groups
+from pfschemes._util.text import counted
+from pfschemes.audit.findings import FindingGroup
+from pfschemes.audit.luck import Luck
+from pfschemes.audit.nonces import NonceIndex
+from pfschemes.audit.recompute import outcomes_of, recompute
+from pfschemes.audit.rotation import Timeline
+from pfschemes.histories.history import History
+from pfschemes.schemes.scheme import Scheme
+
+MAX_RECOMPUTED = 1_000_000
+_RANGES_SHOWN = 6
+_OUTCOMES_SHOWN = 50
+
+
+class Gaps(NamedTuple):
+    """Runs of missing nonces, from `start` up to `stop`, each with the row of a bet beside it."""
+
+    pair: Array
+    start: Array
+    stop: Array
+    row: Array
+
+    def take(self, places: Array) -> "Gaps":
+        return Gaps(*(column[places] for column in self))
+
+    def as_bets(self, history: History) -> History:
+        """A row for each missing nonce: the bet beside it, moved to that nonce."""
+        sizes = self.stop - self.start
+        nonces = np.repeat(self.start - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
+        return replace(history.take(np.repeat(self.row, sizes)), nonces=nonces)
+
+    def at_most(self, count: int) -> "Gaps":
+        """Gaps of `count` nonces in all, the shortest first, since a long one is other play."""
+        order = np.argsort(self.stop - self.start, kind="stable")
+        sizes = np.minimum(self.stop - self.start, count + 1)[order]
+        return self.take(np.sort(order[np.cumsum(sizes) <= count]))
+
+
+def find_gaps(history: History, index: NonceIndex, timeline: Timeline) -> Gaps:
+    nonces = history.nonces[index.order]
+    counts = np.array([pair.counts_nonces for pair in index.pairs])
+    before = np.flatnonzero(np.diff(nonces) > 1)
+    pair = np.searchsorted(index.starts, before, side="right") - 1
+    inside = counts[pair] & (before + 1 < index.ends[pair])
+    before, pair = before[inside], pair[inside]
+    inner = Gaps(pair, nonces[before] + 1, nonces[before + 1], index.order[before])
+    leading = _leading(history, index, timeline, nonces, counts)
+    gaps = Gaps(*(np.concatenate(it, dtype=np.int64) for it in zip(leading, inner, strict=True)))
+    gaps = _less_other_client_seeds(gaps, index, timeline, nonces)
+    return gaps.take(np.lexsort((gaps.start, gaps.pair)))
+
+
+def _leading(
+    history: History, index: NonceIndex, timeline: Timeline, nonces: Array, counts: Array
+) -> Gaps:
+    """The nonces before a pair's lowest, where the history was under way when its seed began."""
+    seed, rows, lowest = timeline.seed_of_pair, index.order[index.starts], nonces[index.starts]
+    latest_first = {name: max(scheme.nonces.first) for name, scheme in history.schemes.items()}
+    first = history.pairs.take(rows).compact().array(lambda it: latest_first[it.scheme], np.int64)
+    highest, bets = np.zeros((2, len(timeline.first)), np.int64)
+    np.maximum.at(highest, seed, nonces[index.ends - 1])
+    np.add.at(bets, seed, index.ends - index.starts)
+    previous = timeline.previous()[seed]
+    # Some sites keep counting across seeds, as those do that take a new seed for every bet.
+    goes_on = (lowest == highest[previous] + 1) | ((bets[seed] == 1) & (bets[previous] == 1))
+    opens_seed = timeline.pair_first == timeline.first[seed]
+    pairs = np.flatnonzero(counts & (previous >= 0) & opens_seed & ~goes_on & (lowest > first))
+    return Gaps(pairs, first[pairs], lowest[pairs], rows[pairs])
+
+
+def _less_other_client_seeds(
+    gaps: Gaps, index: NonceIndex, timeline: Timeline, nonces: Array
+) -> Gaps:
+    """A nonce that the same server seed used under another client seed is no gap."""
+    seeds = timeline.seed_of_pair
+    shared = np.bincount(seeds)[seeds[gaps.pair]] > 1
+    if not shared.any():
+        return gaps
+    pairs_of, ends = dict(groups(seeds)), index.ends
+    parts, rest = [gaps.take(~shared)], gaps.take(shared)
+    for seed, places in groups(seeds[rest.pair]):
+        used = np.unique(
+            np.concatenate([nonces[index.starts[it] : ends[it]] for it in pairs_of[seed]])
+        )
+        # The holes among all its nonces; each lies wholly inside a pair's gap or outside it.
+        edges = np.append(min(rest.start[places].min(), used[0]) - 1, used)
+        holes = np.flatnonzero(np.diff(edges) > 1)
+        owner = np.full(len(holes), -1)
+        for place in places[::-1].tolist():
+            low, high = np.searchsorted(
+                edges[holes + 1], [rest.start[place], rest.stop[place]], side="right"
+            )
+            owner[low:high] = place
+        holes, owner = holes[owner >= 0], owner[owner >= 0]
+        start = np.maximum(edges[holes] + 1, rest.start[owner])
+        parts.append(Gaps(rest.pair[owner], start, edges[holes + 1], rest.row[owner]))
+    return Gaps(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def gap_findings(history: History, gaps: Gaps, matched: Array) -> Iterator[FindingGroup]:
+    """One finding for each seed pair. `matched` marks the rows whose own outcomes held."""
+    by_row = {int(gaps.row[places[0]]): places for _, places in groups(gaps.pair)}
+    for scheme, rows in history.by_scheme(np.array(sorted(by_row), np.int64)):
+        sizes = (gaps.stop - gaps.start).astype(object)
+        total = sum(sizes[by_row[row]].sum() for row in rows.tolist())
+        summary = (
+            f"{counted(total, 'nonce')} missing, on {counted(len(rows), 'seed pair')}. "
+            "They may be bets on other games, or in another export: add those files."
+        )
+
+        def describe(
+            part: slice, rows: Array = rows, scheme: Scheme = scheme
+        ) -> list[dict[str, Any]]:
+            return [
+                _described(history, scheme, gaps.take(by_row[it]), matched)
+                for it in rows[part].tolist()
+            ]
+
+        yield FindingGroup("nonce-gap", scheme.id, summary, rows, describe)
+
+
+def _described(history: History, scheme: Scheme, gaps: Gaps, matched: Array) -> dict[str, Any]:
+    ranges = list(zip(gaps.start.tolist(), (gaps.stop - 1).tolist(), strict=True))
+    count = sum(last - first + 1 for first, last in ranges)
+    words = [
+        str(first) if first == last else f"{first}-{last}" for first, last in ranges[:_RANGES_SHOWN]
+    ]
+    few = gaps._replace(row=np.full(len(ranges), gaps.row[0])).take(
+        np.arange(len(ranges))[:_OUTCOMES_SHOWN]
+    )
+    missing = few._replace(stop=np.minimum(few.stop, few.start + _OUTCOMES_SHOWN)).as_bets(history)
+    rows = np.arange(min(len(missing), _OUTCOMES_SHOWN) if matched[gaps.row[0]] else 0)
+    outcomes = zip(missing.nonces[rows].tolist(), outcomes_of(missing, scheme, rows), strict=True)
+    more = " and more" * (len(ranges) > _RANGES_SHOWN)
+    return {
+        "message": f"this seed pair lacks {counted(count, 'nonce')}: {', '.join(words)}{more}.",
+        "nonce": ranges[0][0],
+        "missing": count,
+        "ranges": [list(span) for span in ranges],
+        "recomputed": [{"nonce": nonce, "outcome": outcome} for nonce, outcome in outcomes],
+    }
+
+
+def tally_missing(history: History, gaps: Gaps, matched: Array, luck: Luck) -> None:
+    """Settle each missing nonce as the bet before it was placed."""
+    gaps = gaps.take(matched[gaps.row]).at_most(MAX_RECOMPUTED)
+    if not len(gaps.row):
+        return
+    missing, beside = gaps.as_bets(history), np.repeat(gaps.row, gaps.stop - gaps.start)
+    for scheme, rows in missing.by_scheme(np.arange(len(missing))):
+        if scheme.bet:
+            for done in recompute(missing, scheme, rows, job=len(rows)):
+                luck.add(missing, scheme, done, len(missing), at=int(beside[done.rows[0]]))

@@ -1,0 +1,161 @@
+"""Recomputes the rows of a history, in the largest batches that their parameters allow."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from operator import attrgetter, itemgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pfschemes._util.columns import Array, Coded, combine, groups
+from pfschemes._util.row_errors import RowError, RowErrors
+from pfschemes.batches import Batch, Outcomes
+from pfschemes.errors import InputError, PfschemesError, PluginError
+from pfschemes.histories.history import History, Terms
+from pfschemes.schemes.compare import Agreement, claim_length, compare_claims
+from pfschemes.schemes.explain import Explanation
+from pfschemes.schemes.scheme import Scheme
+
+# Rows taken from the history at a time, which bounds the memory beyond the history's own.
+_SLICE = 2**17
+
+
+class Recomputed(NamedTuple):
+    """Rows that share their scheme's `params`, with their true outcomes."""
+
+    rows: Array
+    params: dict[str, Any]
+    outcomes: Outcomes
+    # One of the bets, with all its inputs.
+    first_bet: Batch
+
+    def take(self, places: Array) -> "Recomputed":
+        if len(places) == len(self.rows):
+            return self
+        return self._replace(rows=self.rows[places], outcomes=self.outcomes.take(places))
+
+
+def recompute(
+    history: History, scheme: Scheme, rows: Array, job: int | None = None
+) -> Iterator[Recomputed]:
+    """The outcomes of rows that have their seeds. With no `job`, no shortcut is taken."""
+    for start in range(0, len(rows), _SLICE):
+        part = rows[start : start + _SLICE]
+        params = _params(history, scheme, part)
+        shared = params.map(
+            lambda it: it if isinstance(it, str) else _batch_key(scheme, it)
+        ).merged()
+        for code, places in groups(shared.codes):
+            key = shared.values[code]
+            if isinstance(key, str):
+                yield _refused(part[places], key)
+            else:
+                yield _batch(history, scheme, part[places], params.take(places).compact(), job)
+
+
+def agreement_of(history: History, scheme: Scheme, done: Recomputed) -> Array:
+    claims = history.claims.take(done.rows)
+    numbers = history.claim_numbers[claims.codes]
+    try:
+        return compare_claims(scheme, done.outcomes, claims, done.params, numbers)
+    except PluginError as error:
+        done.outcomes.errors.mark(True, RowError(PluginError, str(error)))
+        return np.full(len(done.rows), Agreement.NO_OUTCOME, np.int8)
+
+
+def agreements(history: History, scheme: Scheme, rows: Array, job: int | None = None) -> Array:
+    """The `Agreement` of each of these rows, which must be in rising order."""
+    result = np.zeros(len(rows), np.int8)
+    for done in recompute(history, scheme, rows, job):
+        result[np.searchsorted(rows, done.rows)] = agreement_of(history, scheme, done)
+    return result
+
+
+def outcomes_of(history: History, scheme: Scheme, rows: Array) -> list[Any]:
+    """The true outcome of each row as a plain value, from hashlib."""
+    found: dict[int, Any] = {}
+    for done in recompute(history, scheme, rows):
+        found.update(zip(done.rows.tolist(), done.outcomes, strict=True))
+    return [found[row] for row in rows.tolist()]
+
+
+def params_of(history: History, scheme: Scheme, row: int) -> dict[str, Any]:
+    params = _params(history, scheme, np.array([row]))[0]
+    if isinstance(params, str):
+        raise InputError(params)
+    return params
+
+
+def explain_row(history: History, row: int, nonce: int | None) -> Explanation | None:
+    """The calculation for a row's seeds and terms at a nonce, if it has what that takes."""
+    pair = history.pairs[row]
+    scheme = history.schemes.get(pair.scheme)
+    if scheme is None or history.problems[row]:
+        return None
+    try:
+        params = params_of(history, scheme, row)
+        return scheme.explain(pair.server_seed, pair.client_seed or None, nonce, params)
+    except PfschemesError:
+        return None
+
+
+def _params(history: History, scheme: Scheme, rows: Array) -> Coded[dict[str, Any] | str]:
+    """Each row's checked parameters, or what is wrong with them."""
+    counted = [name for name, it in scheme.params.items() if it.from_length]
+    terms = history.terms.take(rows).compact()
+    own = terms.map(lambda it: tuple(pair for pair in it if pair[0] in scheme.params)).merged()
+    columns: list[Coded[Any]] = [own]
+    if all(set(counted) <= dict(it).keys() for it in own.values):
+        counted = []
+    if counted:
+        lengths = history.claims.take(rows).compact().map(lambda it: claim_length(scheme, it))
+        columns.append(lengths.merged())
+
+    def read(cells: tuple[Terms, ...]) -> dict[str, Any] | str:
+        try:
+            return scheme.read_params({**dict.fromkeys(counted, cells[-1]), **dict(cells[0])})
+        except (InputError, PluginError) as error:
+            return str(error)
+
+    return combine(columns, len(rows)).map(read)
+
+
+def _batch_key(scheme: Scheme, params: dict[str, Any]) -> tuple[Any, ...]:
+    """What the rows of a batch must share: some values, and which of the others are given."""
+    return tuple(
+        (name, repr(it) if name in scheme.batch_params else None) for name, it in params.items()
+    )
+
+
+def _batch(
+    history: History, scheme: Scheme, rows: Array, params: Coded[Any], job: int | None
+) -> Recomputed:
+    pairs = history.pairs.take(rows).compact()
+    first = params.values[0]
+    shared = {
+        name: value
+        for name, value in first.items()
+        if all(it[name] == value for it in params.values)
+    }
+    varying = {name: params.map(itemgetter(name)) for name in first.keys() - shared.keys()}
+    salt = scheme.defaults.get("client_seed", "")
+    clients = pairs.map(attrgetter("client_seed")).merged()
+    nonces = history.nonces[rows].astype(np.int64)
+    batch = Batch(
+        len(rows),
+        pairs.map(attrgetter("server_seed")),
+        clients.map(lambda seed: seed or salt),
+        np.where(nonces < 0, int(scheme.defaults.get("nonce", 0)), nonces),
+        {**shared, **varying},
+        job or 0,
+        recheck=job is None,
+    )
+    return Recomputed(
+        rows, shared, scheme.compute(batch), replace(batch.take(slice(1)), params=first)
+    )
+
+
+def _refused(rows: Array, reason: str) -> Recomputed:
+    errors = RowErrors(len(rows))
+    errors.mark(True, RowError(InputError, reason))
+    return Recomputed(rows, {}, Outcomes(len(rows), np.zeros(len(rows)), (), errors), Batch(1, ""))

@@ -1,0 +1,81 @@
+"""Settles the rows of a history by their scheme's bet rule."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pfschemes._util.columns import Array, groups
+from pfschemes.audit.recompute import Recomputed
+from pfschemes.errors import InputError
+from pfschemes.formula.values import take_rows
+from pfschemes.histories.history import History, Terms
+from pfschemes.schemes.bets import BetRule
+from pfschemes.schemes.scheme import Scheme
+
+
+class Placed(NamedTuple):
+    """Rows that were bet on the same terms, but for the target and picks, which are columns."""
+
+    done: Recomputed
+    terms: dict[str, Any]
+    # The names of the terms that the rows gave, as against defaults.
+    stated: frozenset[str]
+
+
+def placed_bets(
+    history: History, scheme: Scheme, done: Recomputed, left_out: Counter[str] | None = None
+) -> Iterator[Placed]:
+    """The rows whose terms the bet rule can use. `left_out` counts the rest, by the reason."""
+    rule, left_out = scheme.bet, Counter() if left_out is None else left_out
+    if rule is None:
+        left_out["the scheme has no bet rule"] += len(done.rows)
+        return
+    usable = ~done.outcomes.errors.mask
+    if "target" in rule.names:
+        usable &= np.isfinite(history.targets[done.rows])
+        left_out["the target is missing, or is not a number"] += int((~usable).sum())
+    places = np.flatnonzero(usable)
+    terms = history.terms.take(done.rows[places]).compact().map(partial(_parted, rule))
+    shared = terms.map(lambda it: it.shared).merged()
+    for code, members in groups(shared.codes):
+        part, own = done.take(places[members]), terms.take(members).compact()
+        columns: dict[str, Any] = {
+            name: list(np.array([it.lists[name] for it in own.values]).T[:, own.codes])
+            for name in own.values[0].lists
+        }
+        if "target" in rule.names:
+            columns["target"] = history.targets[part.rows]
+        stated = dict(shared.values[code])
+        try:
+            read = rule.read_terms({**done.params, **stated, **columns})
+        except InputError as error:
+            left_out[str(error)] += len(members)
+        else:
+            yield Placed(part, read, frozenset(stated))
+
+
+class _Parted(NamedTuple):
+    shared: tuple[tuple[str, Any], ...]
+    lists: dict[str, tuple[int, ...]]
+
+
+def _parted(rule: BetRule, terms: Terms) -> _Parted:
+    """Players pick other tiles in every bet, so bets share only the length of such a list."""
+    shared: dict[str, Any] = {name: text for name, text in terms if name in rule.names}
+    lists = {}
+    for name in shared.keys() & rule.params.keys():
+        with suppress(InputError):
+            items = (
+                rule.params[name].read(shared[name]) if rule.params[name].type == "array" else ()
+            )
+            if items and all(type(item) is int and abs(item) < 2**62 for item in items):
+                lists[name], shared[name] = items, len(items)
+    return _Parted(tuple(shared.items()), lists)
+
+
+def terms_at(terms: dict[str, Any], places: Array) -> dict[str, Any]:
+    return {name: take_rows(value, places) for name, value in terms.items()}

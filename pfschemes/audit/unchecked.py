@@ -1,0 +1,90 @@
+"""Findings for the rows that could not be checked at all."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from pfschemes._util.columns import Array, groups
+from pfschemes._util.row_errors import RowError
+from pfschemes._util.text import counted
+from pfschemes.audit.findings import FindingGroup, each_row
+from pfschemes.errors import InputError, shown
+from pfschemes.histories.history import History
+from pfschemes.histories.numbers import UNREADABLE
+from pfschemes.schemes.scheme import Scheme
+
+_MOST_CAUSES = 5
+
+
+def unreadable_rows(history: History, rows: Array) -> Iterator[FindingGroup]:
+    causes = sorted(
+        (found for _, found in groups(history.problems.codes[rows])), key=len, reverse=True
+    )
+    describe = history.problems.__getitem__
+    for places in causes[:_MOST_CAUSES]:
+        found = rows[places]
+        summary = f"{counted(len(found), 'row')} not read: {describe(found[0])}."
+        yield FindingGroup(
+            "unreadable-row", _scheme_of(history, found), summary, found, each_row(found, describe)
+        )
+    if others := causes[_MOST_CAUSES:]:
+        found = np.sort(rows[np.concatenate(others)])
+        summary = f"{counted(len(found), 'more row')} not read, for other reasons."
+        yield FindingGroup("unreadable-row", None, summary, found, each_row(found, describe))
+
+
+def _scheme_of(history: History, rows: Array) -> str | None:
+    names = {pair.scheme for pair in history.pairs.take(rows).compact().values}
+    return names.pop() if len(names) == 1 and names <= history.schemes.keys() else None
+
+
+def unknown_schemes(history: History, rows: Array) -> Iterator[FindingGroup]:
+    pairs = history.pairs.take(rows).compact()
+    names = sorted({pair.scheme for pair in pairs.values})
+    places = {name: place for place, name in enumerate(names)}
+    for code, found in groups(pairs.array(lambda pair: places[pair.scheme], np.int64)):
+        name = names[code]
+        reason = history.unknown_schemes.get(name, f"unknown scheme {shown(name)}")
+        message = f"{counted(len(found), 'bet')} not checked: {reason}"
+        yield FindingGroup.single("unknown-scheme", name, message, rows[found])
+
+
+def without_outcome(scheme: Scheme, failure: RowError, parts: Sequence[Array]) -> FindingGroup:
+    rows = np.sort(np.concatenate(parts))
+    kind = "unreadable-row" if failure.kind is InputError else "undefined-outcome"
+    summary = f"{counted(len(rows), 'bet')} not recomputed: {failure.message}."
+    return FindingGroup(kind, scheme.id, summary, rows, each_row(rows, lambda _: failure.message))
+
+
+def unreadable_claims(history: History, scheme: Scheme, rows: Array) -> FindingGroup:
+    def describe(row: int) -> str:
+        claim = history.claims[row]
+        text = claim if isinstance(claim, str) else ", ".join(claim)
+        if (
+            isinstance(claim, str)
+            and claim.replace(",", "", 1).strip().isdigit()
+            and claim[-4:-3] == ","
+        ):
+            return f"the comma in {shown(text)} may mark decimals or thousands; give --decimal-mark"
+        return (
+            f"the outcome {shown(text)} is cut short, or not in the form that {scheme.id} gives; "
+            "if the result is in another column, name it with --column outcome=HEADER"
+        )
+
+    summary = f"{counted(len(rows), 'outcome')} not in a form that the scheme gives."
+    return FindingGroup("unreadable-row", scheme.id, summary, rows, each_row(rows, describe))
+
+
+def unreadable_amounts(history: History, rows: Array) -> Iterator[FindingGroup]:
+    for name, amounts in (("stake", history.stakes), ("payout", history.payouts)):
+        found = rows[amounts.places[rows] == UNREADABLE]
+        if len(found):
+            message = (
+                f"the {name} is not an amount from 0 up, so the payout was not checked; a payout "
+                "includes the stake and is no multiplier, and --decimal-mark says how to read 1,234"
+            )
+            summary = f"{counted(len(found), 'row')}: {message}."
+            describe = each_row(found, lambda _, message=message: message)  # type: ignore[misc]
+            yield FindingGroup(
+                "unreadable-row", _scheme_of(history, found), summary, found, describe
+            )

@@ -1,1 +1,0 @@
-"""The audit: each check turns a history into findings, and `audit` runs them all."""

@@ -1,0 +1,94 @@
+"""JSON and JSON Lines."""
+
+import io
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from pfschemes._util.text import texts_within
+from pfschemes.errors import InputError, shown
+from pfschemes.histories.blocks import Block, Content, record_blocks
+from pfschemes.histories.chunks import MAX_LINE, line_chunks, line_too_long, read_ahead, worth_arrow
+from pfschemes.histories.fields import match_columns
+from pfschemes.sources import JSON_DECODER, Record, Source
+
+_BET_LISTS = ("bets", "rounds", "records", "history", "games", "results", "items", "data")
+_SAMPLE = 1_000
+_BROKEN_LINE = InputError("the line is not valid JSON; is it cut short?")
+
+
+def json_content(source: Source, chosen: Mapping[str, str]) -> Content:
+    """A list of bets, an object that holds such a list, or one bet a line."""
+    if source.head.lstrip().startswith("["):
+        return Content(_list_blocks(source, None, chosen))
+    first_lines = source.head.strip().split("\n", 3)[:3]
+    if len(first_lines) > 1 and any(line.startswith("{") for line in first_lines[1:]):
+        return Content(read_ahead(_line_blocks(source, chosen), source))
+    document = source.json()
+    if not isinstance(document, dict):
+        if len(first_lines) > 1:
+            raise InputError(f"{source.name}: the JSON is damaged or cut short")
+        return Content(_line_blocks(source, chosen))
+    lists = {key: value for key, value in document.items() if isinstance(value, list)}
+    named = [key for key in _BET_LISTS if key in lists][:1]
+    keys = [key for key, items in lists.items() if key == "bets" or _has_bets(items, chosen)]
+    if keys := keys or named:
+        blocks = (block for key in keys for block in _list_blocks(source, key, chosen))
+        notes = [
+            f"the list {shown(key)} was passed over, as it holds no bets that can be checked."
+            for key, items in lists.items()
+            if key not in (*keys, "seeds") and any(isinstance(item, dict) for item in items)
+        ]
+        return Content(blocks, texts_within(document.get("seeds")), notes)
+    return Content(record_blocks([Record(document, 1)], chosen))
+
+
+def _has_bets(items: list[Any], chosen: Mapping[str, str]) -> bool:
+    """True if some item has an outcome, and a nonce or seed to check it by."""
+    for keys in dict.fromkeys(tuple(item) for item in items[:_SAMPLE] if isinstance(item, dict)):
+        with suppress(InputError):
+            fields = match_columns(keys, chosen).keys()
+            if "outcome" in fields and not fields.isdisjoint(
+                {"nonce", "server_seed", "commitment"}
+            ):
+                return True
+    return False
+
+
+def _list_blocks(source: Source, key: str | None, chosen: Mapping[str, str]) -> Iterator[Block]:
+    return record_blocks((_record(value, line) for line, value in source.json_items(key)), chosen)
+
+
+def _line_blocks(source: Source, chosen: Mapping[str, str]) -> Iterator[Block]:
+    with source.open_text() as file:
+        before = 0
+        for text, share_read in line_chunks(file, source):
+            if worth_arrow(source):
+                from pfschemes.histories.arrow_json import regular_block
+
+                if block := regular_block(text, chosen, before, share_read=share_read):
+                    before += len(block)
+                    yield block
+                    continue
+            lines = io.StringIO(text, newline="").readlines()
+            if max(map(len, lines)) >= MAX_LINE:
+                raise line_too_long(source)
+            yield from record_blocks(_line_records(lines, before), chosen)
+            before += len(lines)
+
+
+def _line_records(lines: list[str], before: int) -> Iterator[Record]:
+    for number, whole in enumerate(lines, before + 1):
+        if line := whole.strip(" \t\r\n,"):
+            try:
+                value, end = JSON_DECODER.raw_decode(line)
+            except (ValueError, RecursionError):
+                end = 0
+            yield _record(value if end == len(line) else _BROKEN_LINE, number)
+
+
+def _record(value: Any, line: int) -> Record:
+    if isinstance(value, dict):
+        return Record(value, line)
+    problem = str(value) if isinstance(value, InputError) else "expected a JSON object for each bet"
+    return Record({}, line, problem)
