@@ -76,7 +76,7 @@ def check_chain(
             "was not compared with the round's place on the chain."
         )
     doubts = {
-        doubt(Reason.PLACED_IN_OTHER_ERA, era): rows[it] for era, it in check.other_era.items()
+        doubt(Reason.PLACED_IN_OTHER_ERA, era): rows[own] for era, own in check.other_era.items()
     }
     adrift = ~check.anchored
     if (

@@ -73,19 +73,19 @@ def join_seeds(history: History, rows: Array, given: ReadOptions) -> Seeds:
     pool = [
         *history.revealed,
         *filter(None, [given.server_seed]),
-        *(it.server_seed for it in pairs),
+        *(pair.server_seed for pair in pairs),
     ]
     states: dict[int, State] = {}
     for scheme, codes in _by_rule(history, first).items():
         joined = _Joiner(history, scheme[0], first[codes[0]], given).join(
-            [pairs[it] for it in codes], pool
+            [pairs[code] for code in codes], pool
         )
         for code, (pair, state) in zip(codes, joined, strict=True):
             pairs[code], states[code] = pair, state
     result = Seeds(replace(history, pairs=Coded(pairs, history.pairs.codes)))
     _report(result, states, first, rows)
     wanted = _tidy(given.commitment or "")
-    if wanted and states and all(wanted != it.commitment for it in pairs):
+    if wanted and states and all(wanted != pair.commitment for pair in pairs):
         message = (
             "The commitment that was given is that of none of these bets. If you saved it before "
             "making them, the history shows another seed than the one you were promised."
@@ -106,7 +106,7 @@ def _by_rule(history: History, first: list[int]) -> dict[tuple[Scheme, Any], lis
         # A chain game's hash is all that it needs, and is no commitment's seed.
         if row >= 0 and not (pair.server_seed and history.schemes[pair.scheme].chain):
             names = salted[pair.scheme]
-            salts = tuple(it for it in history.terms[row] if it[0] in names) if names else ()
+            salts = tuple(term for term in history.terms[row] if term[0] in names) if names else ()
             found.setdefault((history.schemes[pair.scheme], salts), []).append(code)
     return found
 
@@ -123,19 +123,19 @@ class _Joiner:
     def join(self, pairs: list[SeedPair], pool: list[str]) -> list[tuple[SeedPair, State]]:
         if self.scheme.chain:
             filled = [
-                it._replace(server_seed=self.given_seed.lower()) if not it.server_seed else it
-                for it in pairs
+                pair._replace(server_seed=self.given_seed.lower()) if not pair.server_seed else pair
+                for pair in pairs
             ]
-            return [(it, MATCHED if it.server_seed else HIDDEN) for it in filled]
+            return [(pair, MATCHED if pair.server_seed else HIDDEN) for pair in filled]
         self._hash([self.given_seed, *(pair.server_seed for pair in pairs)])
         pairs = self._with_given(pairs)
-        unproved = [it for it in pairs if self.hashes[it.server_seed] != it.commitment]
+        unproved = [pair for pair in pairs if self.hashes[pair.server_seed] != pair.commitment]
         if not unproved:
-            return [(it, MATCHED) for it in pairs]
-        if odd := [it for it in unproved if it.commitment]:
+            return [(pair, MATCHED) for pair in pairs]
+        if odd := [pair for pair in unproved if pair.commitment]:
             # White space around a listed seed is no part of it if the hash says so.
             self._hash([*pool, *(seed.strip() for seed in self.history.revealed)])
-        promises = list({it.commitment for it in odd if it.server_seed})
+        promises = list({pair.commitment for pair in odd if pair.server_seed})
         hashes = commitments_of(self.history, self.scheme, promises, self.row)
         self.hash_of_commitment = dict(zip(promises, hashes, strict=True))
         self.seed_of = {commitment: seed for seed, commitment in self.hashes.items() if commitment}
@@ -151,25 +151,26 @@ class _Joiner:
     def _with_given(self, pairs: list[SeedPair]) -> list[SeedPair]:
         """One seed or commitment that was given must not be held against the bets of several."""
         pairs = [
-            it if len(it.commitment) == 64 else it._replace(commitment=_tidy(it.commitment))
-            for it in pairs
+            pair if len(pair.commitment) == 64 else pair._replace(commitment=_tidy(pair.commitment))
+            for pair in pairs
         ]
         everywhere = self.history.pairs.values
         if self.given_hash:
-            alone = len({it.server_seed for it in everywhere} - {""}) <= 1
+            alone = len({pair.server_seed for pair in everywhere} - {""}) <= 1
             pairs = [
-                it._replace(commitment=_tidy(self.given_hash))
-                if not it.commitment and (alone or self.hashes[it.server_seed] == self.given_hash)
-                else it
-                for it in pairs
+                pair._replace(commitment=_tidy(self.given_hash))
+                if not pair.commitment
+                and (alone or self.hashes[pair.server_seed] == self.given_hash)
+                else pair
+                for pair in pairs
             ]
         if self.given_seed:
-            alone = len({it.commitment for it in everywhere} - {""}) <= 1
+            alone = len({pair.commitment for pair in everywhere} - {""}) <= 1
             pairs = [
-                it._replace(server_seed=self.given_seed)
-                if not it.server_seed and (alone or not it.commitment)
-                else it
-                for it in pairs
+                pair._replace(server_seed=self.given_seed)
+                if not pair.server_seed and (alone or not pair.commitment)
+                else pair
+                for pair in pairs
             ]
         return pairs
 

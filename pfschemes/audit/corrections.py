@@ -114,7 +114,9 @@ class Fix(NamedTuple):
             return _with_setups(
                 history,
                 rows,
-                lambda it: it._replace(server_seed=it.client_seed, client_seed=it.server_seed),
+                lambda pair: pair._replace(
+                    server_seed=pair.client_seed, client_seed=pair.server_seed
+                ),
             )
         if self.how in SEED_EDITS and self.what != "scheme":
             return _with_setups(history, rows, self._with_seed_edited)
@@ -129,7 +131,7 @@ class Fix(NamedTuple):
                 )
                 schemes[changed.id], renamed[name] = changed, changed.id
         history = _with_setups(
-            history, rows, lambda it: it._replace(scheme=renamed.get(it.scheme, it.scheme))
+            history, rows, lambda pair: pair._replace(scheme=renamed.get(pair.scheme, pair.scheme))
         )
         edges = {name for scheme in schemes.values() for name in _edge_names(scheme)}
         terms = _edited(
@@ -162,7 +164,7 @@ class Fix(NamedTuple):
             return _with_seed_form(scheme, self.what, as_hex=self.how == "hex")
         if self.what == "rounding":
             return _with_formulas(
-                scheme, dict.fromkeys(("floor", "round"), self.how), lambda it: it
+                scheme, dict.fromkeys(("floor", "round"), self.how), lambda value: value
             )
         return _with_edge(scheme, read_number(self.how) or Decimal())
 
@@ -226,7 +228,7 @@ def correct(history: History, text: str, catalogue: Catalogue) -> History:
             rows &= history.files.array(lines[1].__eq__, bool)
             rows &= (history.lines >= int(lines[2])) & (history.lines <= int(lines[3]))
         else:
-            rows &= history.pairs.map(lambda it: it.scheme).array(selector.__eq__, bool)
+            rows &= history.pairs.map(lambda pair: pair.scheme).array(selector.__eq__, bool)
     if not rows.any():
         raise InputError(f"--correct {shown(text)} selects no bet")
     note = f"{int(rows.sum()):,} bets were not checked as recorded, but with {fix.meaning}."
@@ -254,7 +256,8 @@ def _rescaled(history: History, rows: Array, how: str) -> History:
     places = (len(how) - 2) * (-1 if how[0] == "/" else 1)
     used, at = np.unique(history.claims.codes[rows], return_inverse=True)
     numbers = [
-        float(Decimal(repr(it)).scaleb(places)) for it in history.claim_numbers[used].tolist()
+        float(Decimal(repr(number)).scaleb(places))
+        for number in history.claim_numbers[used].tolist()
     ]
     codes = history.claims.codes.copy()
     codes[rows] = at + len(history.claims.values)

@@ -84,7 +84,7 @@ class Diagnostician:
             passed_over: set[Fix] = set()
             for _ in range(_ROUNDS):
                 before = len(found)
-                for fix in self._promising([it for it in fixes if it not in passed_over], bad):
+                for fix in self._promising([fix for fix in fixes if fix not in passed_over], bad):
                     passed_over.add(fix)
                     found += self._stretches(fix, bad) if bad.any() else []
                 if len(found) == before or not bad.any():
@@ -96,9 +96,9 @@ class Diagnostician:
     def _candidates(self, bad: Array) -> Iterator[list[Fix]]:
         """The likelier explanations come first; the whole catalogue is read only if they fail."""
         yield self.eras
-        changing = [it for it in _SCHEME_FIXES if self._changes_scheme(it)]
+        changing = [fix for fix in _SCHEME_FIXES if self._changes_scheme(fix)]
         yield [
-            it for it in _INPUT_FIXES if it.what != "nonce" or "nonce" in self.scheme.inputs
+            fix for fix in _INPUT_FIXES if fix.what != "nonce" or "nonce" in self.scheme.inputs
         ] + changing
         if bad.sum() > 1 or bad.all():
             others = (
@@ -158,7 +158,9 @@ class Diagnostician:
         before = np.append(0, np.cumsum(bad))
         runs = edges.reshape(-1, 2)
         runs = runs[before[runs[:, 1]] > before[runs[:, 0]]]
-        return [it for start, end in runs.tolist() if (it := self._judged(fix, start, end, bad))]
+        return [
+            found for start, end in runs.tolist() if (found := self._judged(fix, start, end, bad))
+        ]
 
     def _judged(self, fix: Fix, start: int, end: int, bad: Array) -> Diagnosis | None:
         places = start + np.flatnonzero(bad[start:end])
@@ -193,5 +195,7 @@ class Diagnostician:
         for done in recompute(changed, scheme, np.arange(len(rows))):
             size = _CONTROLS if NullSampler.is_quick(scheme) else _SLOW_CONTROLS
             seen = Counter(map(repr, NullSampler().outcomes(scheme, done.first_bet, size)))
-            total += sum(math.log((seen[repr(it)] + 1) / (size + 1)) for it in done.outcomes)
+            total += sum(
+                math.log((seen[repr(outcome)] + 1) / (size + 1)) for outcome in done.outcomes
+            )
         return total

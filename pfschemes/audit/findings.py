@@ -33,7 +33,9 @@ class Finding:
     fact: str = ""
 
     def as_dict(self) -> dict[str, Any]:
-        fields = {name: it for name, it in vars(self).items() if name not in ("details", "fact")}
+        fields = {
+            name: value for name, value in vars(self).items() if name not in ("details", "fact")
+        }
         return {**fields, **self.details}
 
 
@@ -98,7 +100,7 @@ def each_row(rows: Array, describe: Callable[[int], str | dict[str, Any]]) -> De
 
     def some(part: slice) -> list[dict[str, Any]]:
         described = map(describe, rows[part].tolist())
-        return [{"message": it} if isinstance(it, str) else it for it in described]
+        return [{"message": fields} if isinstance(fields, str) else fields for fields in described]
 
     return some
 

@@ -54,7 +54,9 @@ def find_gaps(history: History, index: NonceIndex, timeline: Timeline) -> Gaps:
     before, pair = before[inside], pair[inside]
     inner = Gaps(pair, nonces[before] + 1, nonces[before + 1], index.order[before])
     leading = _leading(history, index, timeline, nonces, counts)
-    gaps = Gaps(*(np.concatenate(it, dtype=np.int64) for it in zip(leading, inner, strict=True)))
+    gaps = Gaps(
+        *(np.concatenate(column, dtype=np.int64) for column in zip(leading, inner, strict=True))
+    )
     gaps = _less_other_client_seeds(gaps, index, timeline, nonces)
     return gaps.take(np.lexsort((gaps.start, gaps.pair)))
 
@@ -65,7 +67,9 @@ def _leading(
     """The nonces before a pair's lowest, where the history was under way when its seed began."""
     seed, rows, lowest = timeline.seed_of_pair, index.order[index.starts], nonces[index.starts]
     latest_first = {name: max(scheme.nonces.first) for name, scheme in history.schemes.items()}
-    first = history.pairs.take(rows).compact().array(lambda it: latest_first[it.scheme], np.int64)
+    first = (
+        history.pairs.take(rows).compact().array(lambda pair: latest_first[pair.scheme], np.int64)
+    )
     highest, bets = np.zeros((2, len(timeline.first)), np.int64)
     np.maximum.at(highest, seed, nonces[index.ends - 1])
     np.add.at(bets, seed, index.ends - index.starts)
@@ -89,7 +93,9 @@ def _less_other_client_seeds(
     parts, rest = [gaps.take(~shared)], gaps.take(shared)
     for seed, places in groups(seeds[rest.pair]):
         used = np.unique(
-            np.concatenate([nonces[index.starts[it] : ends[it]] for it in pairs_of[seed]])
+            np.concatenate(
+                [nonces[index.starts[number] : ends[number]] for number in pairs_of[seed]]
+            )
         )
         # The holes among all its nonces; each lies wholly inside a pair's gap or outside it.
         edges = np.append(min(rest.start[places].min(), used[0]) - 1, used)
@@ -121,8 +127,8 @@ def gap_findings(history: History, gaps: Gaps, matched: Array) -> Iterator[Findi
             part: slice, rows: Array = rows, scheme: Scheme = scheme
         ) -> list[dict[str, Any]]:
             return [
-                _described(history, scheme, gaps.take(by_row[it]), matched)
-                for it in rows[part].tolist()
+                _described(history, scheme, gaps.take(by_row[row]), matched)
+                for row in rows[part].tolist()
             ]
 
         yield FindingGroup("nonce-gap", scheme.id, summary, rows, describe)

@@ -64,14 +64,18 @@ class NonceIndex:
 
 def index_nonces(history: History, readable: Array) -> NonceIndex:
     """A row that cannot be checked still takes up its nonce, if that much of it can be read."""
-    revealed = {it.commitment: it.server_seed for it in history.pairs.values if it.server_seed}
+    revealed = {
+        pair.commitment: pair.server_seed for pair in history.pairs.values if pair.server_seed
+    }
     revealed.pop("", None)
 
     # A bare list of rounds has no nonces to count, no ids to match and no bets to be lucky.
     bare = (
         not history.ids.any() and np.isnan(history.targets).all() and not any(history.terms.values)
     )
-    schemes = {name: it for name, it in history.schemes.items() if not (bare and it.chain)}
+    schemes = {
+        name: scheme for name, scheme in history.schemes.items() if not (bare and scheme.chain)
+    }
 
     def pair(seeds: SeedPair) -> NonceSeries | None:
         scheme = schemes.get(seeds.scheme)
@@ -82,7 +86,7 @@ def index_nonces(history: History, readable: Array) -> NonceIndex:
         return NonceSeries(scheme.nonces.counter, seed, seeds.client_seed, counts)
 
     pairs = history.pairs.map(pair).merged()
-    known = pairs.array(lambda it: it is not None, bool)
+    known = pairs.array(lambda series: series is not None, bool)
     rows = np.flatnonzero(known & (readable | (history.nonces >= 0))).astype(np.int32)
     codes, nonces = pairs.codes[rows], history.nonces[rows]
     if ((codes[1:] < codes[:-1]) | ((codes[1:] == codes[:-1]) & (nonces[1:] < nonces[:-1]))).any():
@@ -92,7 +96,10 @@ def index_nonces(history: History, readable: Array) -> NonceIndex:
     starts = np.flatnonzero(~same_pair)
     again = same_pair & np.append(False, nonces[1:] == nonces[:-1])[: len(rows)]
     return NonceIndex(
-        [it for code in codes[starts].tolist() if (it := pairs.values[code])], rows, starts, again
+        [series for code in codes[starts].tolist() if (series := pairs.values[code])],
+        rows,
+        starts,
+        again,
     )
 
 
@@ -130,7 +137,7 @@ def find_repeats(history: History, index: NonceIndex, readable: Array) -> Repeat
     ]
     content = [
         *facts,
-        _codes(history.terms.take(rows), lambda it: repr(it).lower().replace(" ", "")),
+        _codes(history.terms.take(rows), lambda terms: repr(terms).lower().replace(" ", "")),
         np.where(np.isnan(numbers), -1.5 - history.claims.codes[rows], numbers),
     ]
     order = np.lexsort((*content, part, ids, slot))
@@ -196,7 +203,7 @@ def _ids(history: History, rows: Array) -> Array:
 def _parts(history: History, rows: Array) -> Array:
     """What tells apart the records of one bet, such as the spins of a slot."""
     names = {scheme.nonces.part for scheme in history.schemes.values()}
-    return _codes(history.terms.take(rows), lambda it: tuple(p for p in it if p[0] in names))
+    return _codes(history.terms.take(rows), lambda terms: tuple(p for p in terms if p[0] in names))
 
 
 def _findings(history: History, rows: Array, others: Array, named: bool) -> Iterator[FindingGroup]:

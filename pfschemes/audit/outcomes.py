@@ -87,7 +87,9 @@ class Mismatches:
         if differs.sum() < _FEWEST_ROUNDED:
             return False
         claims = self.history.claim_numbers[self.history.claims.codes[rows]]
-        places = next((it for it in range(4) if (claims.round(it) == claims).all()), None)
+        places = next(
+            (places for places in range(4) if (claims.round(places) == claims).all()), None
+        )
         if places is None:
             return False
         for done in recompute(self.history, scheme, rows[differs]):
@@ -181,11 +183,11 @@ class Mismatches:
             changed = fix.apply(part, np.ones(len(part), bool), self.catalogue)
             pairs = changed.pairs.tolist()
             hashes = commitments_of(
-                changed, changed.schemes[pairs[0].scheme], [it.server_seed for it in pairs], 0
+                changed, changed.schemes[pairs[0].scheme], [pair.server_seed for pair in pairs], 0
             )
             fixes = [
-                fix if it.commitment == new else old
-                for it, new, old in zip(pairs, hashes, fixes, strict=True)
+                fix if pair.commitment == new else old
+                for pair, new, old in zip(pairs, hashes, fixes, strict=True)
             ]
         return fixes
 
@@ -196,8 +198,10 @@ class Mismatches:
         if fix:
             lead = f"The commitment holds with {fix.meaning}."
             seeds = {history.pairs[row][:3] for row in rows.tolist()}
-            bets = np.flatnonzero(history.pairs.array(lambda it: it[:3] in seeds, bool))
-            whole = len(bets) == history.pairs.array(lambda it: it.scheme == scheme.id, bool).sum()
+            bets = np.flatnonzero(history.pairs.array(lambda pair: pair[:3] in seeds, bool))
+            whole = (
+                len(bets) == history.pairs.array(lambda pair: pair.scheme == scheme.id, bool).sum()
+            )
             command = self.call.command(history, scheme, fix, bets, whole)
 
         def describe(row: int) -> dict[str, Any]:

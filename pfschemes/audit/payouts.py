@@ -56,7 +56,11 @@ def _other_meaning(paid: Fraction, due: Fraction, stake: Fraction, unit: Fractio
 
 def _narrow_wins(rule: BetRule, bets: Placed) -> Array:
     """The bets that would lose at the highest value allowed for an edge that we only assumed."""
-    guessed = {name: it.maximum for name, it in rule.params.items() if it.assumed and it.maximum}
+    guessed = {
+        name: param.maximum
+        for name, param in rule.params.items()
+        if param.assumed and param.maximum
+    }
     highest = {name: guessed[name] for name in rule.wins.names & guessed.keys() - bets.stated}
     if not highest:
         return np.zeros(len(bets.done.rows), bool)
@@ -118,7 +122,9 @@ class Payouts:
         unit = (10.0 ** -self._places.astype(int))[history.currencies.codes[rows]]
         # Doubles only pick out the rows that may be short; fractions decide.
         differs = covered & (abs(due - paid) > np.maximum(due * 0.9e-6, unit * 0.9))
-        assumed = any(it.assumed and name not in bets.stated for name, it in rule.params.items())
+        assumed = any(
+            param.assumed and name not in bets.stated for name, param in rule.params.items()
+        )
         in_full = covered & ~differs & (due > 0)
         over, far_over = differs & (paid > due), differs & (paid > 1.25 * due)
         self._wins_paid_in_full += int((in_full | (over & ~far_over)).sum())

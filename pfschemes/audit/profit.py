@@ -34,7 +34,7 @@ def profit_curves(report: Report) -> Iterator[ProfitCurve]:
     rows = np.flatnonzero(report.settled)
     mean, variance = _multiplier_moments(history, rows)
     rows = rows[np.isfinite(mean[rows])]
-    by_currency = sorted(groups(history.currencies.codes[rows]), key=lambda it: -len(it[1]))
+    by_currency = sorted(groups(history.currencies.codes[rows]), key=lambda group: -len(group[1]))
     for code, places in by_currency[:_MOST_CURRENCIES]:
         played = rows[places][np.argsort(history.times[rows[places]], kind="stable")]
         stakes = history.stakes.values[played]

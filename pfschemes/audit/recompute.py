@@ -43,7 +43,7 @@ def recompute(
         part = rows[start : start + _SLICE]
         params = _params(history, scheme, part)
         shared = params.map(
-            lambda it: it if isinstance(it, str) else _batch_key(scheme, it)
+            lambda found: found if isinstance(found, str) else _batch_key(scheme, found)
         ).merged()
         for code, places in groups(shared.codes):
             key = shared.values[code]
@@ -101,14 +101,16 @@ def explain_row(history: History, row: int, nonce: int | None) -> Explanation | 
 
 def _params(history: History, scheme: Scheme, rows: Array) -> Coded[dict[str, Any] | str]:
     """Each row's checked parameters, or what is wrong with them."""
-    counted = [name for name, it in scheme.params.items() if it.from_length]
+    counted = [name for name, param in scheme.params.items() if param.from_length]
     terms = history.terms.take(rows).compact()
-    own = terms.map(lambda it: tuple(pair for pair in it if pair[0] in scheme.params)).merged()
+    own = terms.map(
+        lambda terms: tuple(pair for pair in terms if pair[0] in scheme.params)
+    ).merged()
     columns: list[Coded[Any]] = [own]
-    if all(set(counted) <= dict(it).keys() for it in own.values):
+    if all(set(counted) <= dict(terms).keys() for terms in own.values):
         counted = []
     if counted:
-        lengths = history.claims.take(rows).compact().map(lambda it: claim_length(scheme, it))
+        lengths = history.claims.take(rows).compact().map(lambda claim: claim_length(scheme, claim))
         columns.append(lengths.merged())
 
     def read(cells: tuple[Terms, ...]) -> dict[str, Any] | str:
@@ -123,7 +125,8 @@ def _params(history: History, scheme: Scheme, rows: Array) -> Coded[dict[str, An
 def _batch_key(scheme: Scheme, params: dict[str, Any]) -> tuple[Any, ...]:
     """What the rows of a batch must share: some values, and which of the others are given."""
     return tuple(
-        (name, repr(it) if name in scheme.batch_params else None) for name, it in params.items()
+        (name, repr(value) if name in scheme.batch_params else None)
+        for name, value in params.items()
     )
 
 
@@ -135,7 +138,7 @@ def _batch(
     shared = {
         name: value
         for name, value in first.items()
-        if all(it[name] == value for it in params.values)
+        if all(own[name] == value for own in params.values)
     }
     varying = {name: params.map(itemgetter(name)) for name in first.keys() - shared.keys()}
     salt = scheme.defaults.get("client_seed", "")

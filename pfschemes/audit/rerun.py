@@ -36,7 +36,9 @@ class Call:
                 for code, name in enumerate(history.files.values)
             ]
             corrections = [
-                f"{corrections[0]}@{name}:{it.min()}-{it.max()}" for name, it in spans if len(it)
+                f"{corrections[0]}@{name}:{lines.min()}-{lines.max()}"
+                for name, lines in spans
+                if len(lines)
             ]
         elif fix.what == "scheme" and default == scheme.id and not history.names_schemes:
             default, corrections = fix.how, []
@@ -44,9 +46,11 @@ class Call:
 
     def _arguments(self, history: History, scheme: str | None, corrections: list[str]) -> list[str]:
         given = self.given
-        files = [_name(it) for it in self.histories if isinstance(it, str | os.PathLike | Source)]
+        files = [
+            _name(file) for file in self.histories if isinstance(file, str | os.PathLike | Source)
+        ]
         options = [
-            *(("--seeds", _name(it)) for it in given.seeds),
+            *(("--seeds", _name(file)) for file in given.seeds),
             ("--scheme", scheme),
             ("--server-seed", given.server_seed),
             ("--client-seed", given.client_seed),

@@ -108,7 +108,7 @@ def _back_in_file(
 ) -> Array:
     """Without times: returns within one file and game, if its rows look to be in order of play."""
     rows = index.order[places]
-    schemes = history.pairs.take(rows).map(lambda it: it.scheme).merged()
+    schemes = history.pairs.take(rows).map(lambda pair: pair.scheme).merged()
     lists = history.files.codes[rows].astype(np.int64) * len(schemes.values)
     lists = (lists + schemes.codes) * len(timeline.scope)
     found = [places[:0]]

@@ -40,11 +40,11 @@ def placed_bets(
         left_out["the target is missing, or is not a number"] += int((~usable).sum())
     places = np.flatnonzero(usable)
     terms = history.terms.take(done.rows[places]).compact().map(partial(_parted, rule))
-    shared = terms.map(lambda it: it.shared).merged()
+    shared = terms.map(lambda terms: terms.shared).merged()
     for code, members in groups(shared.codes):
         part, own = done.take(places[members]), terms.take(members).compact()
         columns: dict[str, Any] = {
-            name: list(np.array([it.lists[name] for it in own.values]).T[:, own.codes])
+            name: list(np.array([terms.lists[name] for terms in own.values]).T[:, own.codes])
             for name in own.values[0].lists
         }
         if "target" in rule.names:

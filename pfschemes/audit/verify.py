@@ -86,7 +86,7 @@ class _Audit:
         self.call, self.catalogue, self.progress = call, catalogue, progress
         self.unreadable = history.problems.array(bool, bool)
         self.usable = ~self.unreadable & history.pairs.array(
-            lambda it: it.scheme in history.schemes, bool
+            lambda pair: pair.scheme in history.schemes, bool
         )
         if self.unreadable.all():
             raise _nothing_usable(history, 0, history.problems[0])
@@ -114,7 +114,7 @@ class _Audit:
         for scheme, rows in self.seeds.broken:
             self.groups += self.mismatches.of_commitments(scheme, rows)
         parts = history.by_scheme(np.flatnonzero(self.usable).astype(np.int32))
-        results = [self._check_scheme(*part) for part in sorted(parts, key=lambda it: it[0].id)]
+        results = [self._check_scheme(*part) for part in sorted(parts, key=lambda part: part[0].id)]
         statistics = self._check_nonces_and_luck()
         bets = len(history) - len(duplicates)
         self._refuse_if_nothing_was_read(bets)
@@ -131,13 +131,17 @@ class _Audit:
             history,
             bets,
             len(duplicates),
-            _out_of(bets, [it.outcomes for it in results]),
+            _out_of(bets, [result.outcomes for result in results]),
             self.seeds.counts,
-            _out_of(stated, [it.payouts for it in results]),
+            _out_of(stated, [result.payouts for result in results]),
             results,
             sorted(
                 self.groups,
-                key=lambda it: (kinds.index(it.kind), not it.diagnosis, int(it.rows[0])),
+                key=lambda group: (
+                    kinds.index(group.kind),
+                    not group.diagnosis,
+                    int(group.rows[0]),
+                ),
             ),
             statistics,
             dict(sorted(self.shortfall.items())),
@@ -147,15 +151,15 @@ class _Audit:
         )
 
     def _refuse_if_nothing_was_read(self, bets: int) -> None:
-        unread_groups = [it for it in self.groups if it.kind == "unreadable-row"]
+        unread_groups = [group for group in self.groups if group.kind == "unreadable-row"]
         nothing = np.isin(self.agreement, [Agreement.NO_OUTCOME, Agreement.UNREADABLE]).all()
-        if nothing and sum(len(it.rows) for it in unread_groups) >= bets:
+        if nothing and sum(len(group.rows) for group in unread_groups) >= bets:
             first = next(unread_groups[0].findings(self.history))
             raise _nothing_usable(self.history, int(unread_groups[0].rows[0]), first.message)
 
     def _check_scheme(self, scheme: Scheme, rows: Array) -> SchemeResult:
         history = self.history
-        revealed = rows[history.pairs.array(lambda it: bool(it.server_seed), bool)[rows]]
+        revealed = rows[history.pairs.array(lambda pair: bool(pair.server_seed), bool)[rows]]
         payouts = Payouts(history, scheme, rows, self.settled)
         self._recompute(scheme, revealed, payouts)
         anchored, links, doubts = (
@@ -169,7 +173,7 @@ class _Audit:
                 self.shortfall[currency] = EXACT.add(self.shortfall.get(currency, 0), total)
         self.notes += payouts.notes()
         tally = np.bincount(self.agreement[rows], minlength=len(Agreement)).tolist()
-        outcomes = Counts(tally[Agreement.MATCHES], sum(tally[it] for it in _DIFFERENT))
+        outcomes = Counts(tally[Agreement.MATCHES], sum(tally[state] for state in _DIFFERENT))
         paid = Counts(int(self.settled[rows].sum()) - len(payouts.short), len(payouts.short))
         stated = int((history.payouts.places[rows] != ABSENT).sum())
         return SchemeResult(
@@ -257,7 +261,7 @@ class _Audit:
             tally_missing(history, gaps, matched, skipped)
         results = [*self.luck.results(), *skipped.results()]
         self.groups += [finding for _, finding in results if finding]
-        if any(it.kind == "nonce-gap" for it in self.groups) and all(
+        if any(group.kind == "nonce-gap" for group in self.groups) and all(
             test.kind != SKIPPED for test, _ in results
         ):
             self.notes.append(

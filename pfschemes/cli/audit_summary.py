@@ -54,13 +54,17 @@ def _print_schemes(report: Report) -> None:
     crowded = len(report.schemes) > _MOST_GAMES
     rows = [["site", "game", "evidence", "bets", "matched", "mismatched", "not checked"]]
     for _, alike in groupby(
-        report.schemes, key=lambda it: it.scheme.site if crowded else it.scheme.id
+        report.schemes, key=lambda result: result.scheme.site if crowded else result.scheme.id
     ):
-        schemes, counts = zip(*((it.scheme, it.outcomes) for it in alike), strict=True)
+        schemes, counts = zip(*((result.scheme, result.outcomes) for result in alike), strict=True)
         game = schemes[0].name if len(schemes) == 1 else f"{len(schemes)} games"
-        grades = ", ".join(grade for grade in GRADES if any(it.evidence == grade for it in schemes))
+        grades = ", ".join(
+            grade for grade in GRADES if any(scheme.evidence == grade for scheme in schemes)
+        )
         total = Counts.total(counts)
-        rows.append([schemes[0].site, game, grades, *(f"{it:,}" for it in (sum(total), *total))])
+        rows.append(
+            [schemes[0].site, game, grades, *(f"{count:,}" for count in (sum(total), *total))]
+        )
     echo_table(rows, indent=2, right=(3, 4, 5, 6))
 
 

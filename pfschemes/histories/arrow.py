@@ -1,4 +1,4 @@
-"""Reads large, regular stretches of CSV straight into columns, with no Python object for a cell."""
+"""Reads large, regular chunks of CSV straight into columns, with no Python object for a cell."""
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
@@ -87,6 +87,6 @@ def read_table(
     except pa.ArrowInvalid:
         return None
     return [
-        ArrowCells(it.chunk(0) if it.num_chunks == 1 else it.combine_chunks())
-        for it in table.columns
+        ArrowCells(column.chunk(0) if column.num_chunks == 1 else column.combine_chunks())
+        for column in table.columns
     ]

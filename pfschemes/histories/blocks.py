@@ -59,21 +59,6 @@ class ListCells:
 
 
 @dataclass(frozen=True)
-class CodedCells:
-    column: Coded[Claim]
-
-    def coded(self) -> Coded[Claim]:
-        return self.column
-
-    def padded(self) -> Array:
-        padded: Array = ListCells(self.column.values).padded()[self.column.codes]
-        return padded
-
-    def text(self, row: int) -> str:
-        return str(self.column[row])
-
-
-@dataclass(frozen=True)
 class Block:
     headers: Sequence[str]
     # The place among the headers of each field, and of ":name" for each possible parameter.

@@ -84,7 +84,7 @@ class GrowingAmounts:
         self._values.add(rows, amounts.values if amounts else None)
         self._places.add(rows, amounts.places if amounts else None)
         self._long.update(
-            {self._rows + row: it for row, it in (amounts.long if amounts else {}).items()}
+            {self._rows + row: amount for row, amount in (amounts.long if amounts else {}).items()}
         )
         self._rows += rows
 
@@ -172,7 +172,9 @@ class HistoryBuilder:
         self._setups.add(pairs.take(keep).compact())
         self._claims.add(claims.take(keep), tag=rows.mark)
         self._terms.add(terms.take(keep))
-        self._currencies.add(rows.text("currency").take(keep).map(lambda it: it.strip().lower()))
+        self._currencies.add(
+            rows.text("currency").take(keep).map(lambda text: text.strip().lower())
+        )
         self._problems.add(rows.problems.take(keep).compact())
         for store, values in (
             (self._nonces, nonces),
@@ -189,7 +191,9 @@ class HistoryBuilder:
         self.rows += count
         if block.unfinished and kept[-1] == len(block) - 1:
             last = [
-                it for it in ("outcome", "payout") if block.places.get(it) == len(block.headers) - 1
+                name
+                for name in ("outcome", "payout")
+                if block.places.get(name) == len(block.headers) - 1
             ]
             self._unfinished.update(zip([self.rows - 1], last, strict=False))
 

@@ -7,7 +7,7 @@ from functools import partial
 from pfschemes._util.text import texts_within
 from pfschemes.errors import InputError
 from pfschemes.histories.blocks import Content, record_blocks
-from pfschemes.histories.csv import delimited_blocks, find_layout
+from pfschemes.histories.csv import csv_blocks, find_dialect
 from pfschemes.histories.json import json_content
 from pfschemes.plugins import Plugin, Registry
 from pfschemes.sources import Record, Records, Source
@@ -37,10 +37,10 @@ def general_content(source: Source, chosen: Mapping[str, str]) -> Content:
         return workbook_content(source, chosen)
     if is_json(source):
         return json_content(source, chosen)
-    layout = find_layout(source, chosen)
-    if layout is None:
+    dialect = find_dialect(source, chosen)
+    if dialect is None:
         raise NotAHistoryError(f"{source.name}: {_why_not(source)}")
-    return Content(delimited_blocks(source, layout, chosen))
+    return Content(csv_blocks(source, dialect, chosen))
 
 
 def is_json(source: Source) -> bool:
@@ -97,7 +97,9 @@ def read_seeds(source: Source) -> list[str]:
     except NotAHistoryError:
         cells = []
     if any(cells):
-        return _some([str(seed) for it in cells if it for seed in it.coded().values], source)
+        return _some(
+            [str(seed) for column in cells if column for seed in column.coded().values], source
+        )
     lines = source.text().splitlines()
     # A line may also hold a date or a hash beside its seed.
     words = [word for line in lines for word in re.split(r"[\s,;\"]+", line) if word != line]

@@ -8,7 +8,7 @@ from typing import Any
 from pfschemes._util.text import texts_within
 from pfschemes.errors import InputError, shown
 from pfschemes.histories.blocks import Block, Content, record_blocks
-from pfschemes.histories.chunks import MAX_LINE, line_chunks, line_too_long, read_ahead, worth_arrow
+from pfschemes.histories.chunks import MAX_LINE, line_chunks, line_too_long
 from pfschemes.histories.fields import match_columns
 from pfschemes.sources import JSON_DECODER, Record, Source
 
@@ -23,7 +23,7 @@ def json_content(source: Source, chosen: Mapping[str, str]) -> Content:
         return Content(_list_blocks(source, None, chosen))
     first_lines = source.head.strip().split("\n", 3)[:3]
     if len(first_lines) > 1 and any(line.startswith("{") for line in first_lines[1:]):
-        return Content(read_ahead(_line_blocks(source, chosen), source))
+        return Content(_line_blocks(source, chosen))
     document = source.json()
     if not isinstance(document, dict):
         if len(first_lines) > 1:
@@ -62,14 +62,7 @@ def _list_blocks(source: Source, key: str | None, chosen: Mapping[str, str]) -> 
 def _line_blocks(source: Source, chosen: Mapping[str, str]) -> Iterator[Block]:
     with source.open_text() as file:
         before = 0
-        for text, share_read in line_chunks(file, source):
-            if worth_arrow(source):
-                from pfschemes.histories.arrow_json import regular_block
-
-                if block := regular_block(text, chosen, before, share_read=share_read):
-                    before += len(block)
-                    yield block
-                    continue
+        for text, _ in line_chunks(file, source):
             lines = io.StringIO(text, newline="").readlines()
             if max(map(len, lines)) >= MAX_LINE:
                 raise line_too_long(source)

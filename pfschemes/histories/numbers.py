@@ -96,7 +96,7 @@ class Amounts:
     def take(self, rows: Array) -> "Amounts":
         kept = np.flatnonzero(np.isin(rows, list(self.long))).tolist()
         return Amounts(
-            self.values[rows], self.places[rows], {it: self.long[rows[it]] for it in kept}
+            self.values[rows], self.places[rows], {row: self.long[rows[row]] for row in kept}
         )
 
 

@@ -93,7 +93,7 @@ class _Reading:
 
     def add_folder(self, folder: Path) -> None:
         files, passed_over = folder_contents(folder)
-        seed_files = {it.path.resolve() for it in self.sources.values() if it.path}
+        seed_files = {source.path.resolve() for source in self.sources.values() if source.path}
         for path in files:
             of_seeds = path.resolve() in seed_files
             if (of_seeds or not may_hold_bets(path)) and not self._has_outcomes(Source(path)):
@@ -144,7 +144,8 @@ class _Reading:
                 self.builder.notes.append(f"{source.name}: has a table of revealed seeds.")
                 if block.from_records:
                     damaged = (
-                        Record({}, block.lines[row], it) for row, it in block.problems.items()
+                        Record({}, block.lines[row], problem)
+                        for row, problem in block.problems.items()
                     )
                     yield from record_blocks(damaged, {})
             else:
@@ -190,7 +191,7 @@ def folder_contents(folder: Path) -> tuple[list[Path], list[Path]]:
             if name.startswith(".") or Path(parent, name).is_symlink():
                 folders.remove(name)
                 passed_over.append(Path(parent, name))
-        for path in (Path(parent, it) for it in sorted(names) if not it.startswith(_LITTER)):
+        for path in (Path(parent, name) for name in sorted(names) if not name.startswith(_LITTER)):
             # A link to nothing is kept, so that it is reported; a pipe would be waited on for ever.
             readable = not path.name.startswith(".") and (path.is_file() or not path.exists())
             (files if readable else passed_over).append(path)

@@ -93,7 +93,7 @@ class Rows:
     def pairs(self, ids: Coded[str], scheme_doubts: Coded[Doubt | None]) -> Coded[SeedPair]:
         server, client = self.text("server_seed"), self.text("client_seed")
         if given := self.given.client_seed:
-            salt_is_fixed = self._where(ids, lambda it: "client_seed" not in it.inputs)
+            salt_is_fixed = self._where(ids, lambda scheme: "client_seed" not in scheme.inputs)
             client = _either(salt_is_fixed, client, client.map(lambda seed: seed or given))
         commitment = self.text("commitment").map(str.strip).map(str.lower)
         if (on_chain := self._where(ids, lambda scheme: bool(scheme.chain))).any():
@@ -139,7 +139,9 @@ class Rows:
             self.refuse_where(claims.codes == claims.values.index(header), "a header, not a bet")
 
     def _where(self, ids: Coded[str], test: Callable[[Scheme], bool]) -> Array:
-        return ids.map(self.schemes.get).array(lambda it: it is not None and test(it), bool)
+        return ids.map(self.schemes.get).array(
+            lambda scheme: scheme is not None and test(scheme), bool
+        )
 
     def _needing(self, name: str, ids: Coded[str]) -> Array:
         return self._where(
@@ -160,7 +162,9 @@ class Rows:
             self.text(name if name == "condition" else f":{plain_name(name)}") for name in names
         ]
         objects = self.text("params").map(params_of)
-        self.refuse(objects.map(lambda it: "params is not a JSON object" if it is None else ""))
+        self.refuse(
+            objects.map(lambda params: "params is not a JSON object" if params is None else "")
+        )
         given = {
             name: str(value) if isinstance(value, int | float) else value
             for name, value in self.given.params.items()
@@ -177,12 +181,14 @@ class Rows:
         )
         numbers = self._targets_in_effect(numbers, ids)
         terms = values.map(
-            lambda it: tuple(sorted((k, _frozen(v)) for k, v in it.items() if k != "target"))
+            lambda terms: tuple(sorted((k, _frozen(v)) for k, v in terms.items() if k != "target"))
         )
         return terms, None if np.isnan(numbers).all() else numbers
 
     def _targets_in_effect(self, targets: Array, ids: Coded[str]) -> Array:
-        is_dice = self._where(ids, lambda it: it.bet is not None and "condition" in it.bet.names)
+        is_dice = self._where(
+            ids, lambda scheme: scheme.bet is not None and "condition" in scheme.bet.names
+        )
         if "multiplier" in self._header("target").lower() and "target" not in self.given.columns:
             # A dice bet's multiplier is not the roll that it must beat.
             targets = np.where(is_dice, np.nan, targets)
@@ -210,11 +216,15 @@ class Rows:
                 names |= parameter_names(scheme) - {"target"}
             elif not name:
                 names |= {
-                    it.strip().lower() for it in self.block.headers if it and not is_known(it)
+                    header.strip().lower()
+                    for header in self.block.headers
+                    if header and not is_known(header)
                 }
         places = self.block.places
         return sorted(
-            it for it in names if (it if it == "condition" else f":{plain_name(it)}") in places
+            name
+            for name in names
+            if (name if name == "condition" else f":{plain_name(name)}") in places
         )
 
     def _target(self, text: str) -> float:
@@ -242,7 +252,7 @@ def _about(cells: Cells, rows: Array, message: str) -> Coded[str]:
 
 
 def _only(values: Coded[dict[str, Any]], name: str) -> tuple[list[str], Array]:
-    texts = values.map(lambda it: str(it.get(name, ""))).merged()
+    texts = values.map(lambda terms: str(terms.get(name, ""))).merged()
     return list(texts.values), texts.codes
 
 

@@ -101,7 +101,9 @@ def _rest(letters: Array) -> Array:
         moments = [datetime.fromisoformat(_ISO_START + tail.decode()) for tail in distinct.tolist()]
     except ValueError:
         return np.array([np.nan])
-    return np.array([it.replace(tzinfo=it.tzinfo or UTC).timestamp() for it in moments])[codes]
+    return np.array(
+        [moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() for moment in moments]
+    )[codes]
 
 
 def _from_number(numbers: Array) -> Array:

@@ -64,7 +64,7 @@ def _working(history: History, row: int, nonce: int | None) -> list[tuple[str, s
         "server seed": f'"{pair.server_seed}"',
         "client seed": f'"{pair.client_seed}"' if pair.client_seed else None,
         "nonce": nonce,
-        **{name: it.default for name, it in choices.items()},
+        **{name: param.default for name, param in choices.items()},
         **dict(history.terms[row]),
         "target": None if np.isnan(history.targets[row]) else f"{history.targets[row]:.15g}",
         "stated commitment": pair.commitment or None,
@@ -73,7 +73,11 @@ def _working(history: History, row: int, nonce: int | None) -> list[tuple[str, s
     formulas = (
         {"wins if": rule.wins, "multiplier": rule.multiplier, "payout": rule.payout} if rule else {}
     )
-    return [*lines, *explanation.lines(), *((name, it.text) for name, it in formulas.items() if it)]
+    return [
+        *lines,
+        *explanation.lines(),
+        *((name, formula.text) for name, formula in formulas.items() if formula),
+    ]
 
 
 def _chart(curve: ProfitCurve) -> Markup:

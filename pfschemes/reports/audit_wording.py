@@ -43,16 +43,16 @@ def headline(report: Report) -> str:
 def tallies(report: Report) -> list[tuple[str, str]]:
     """What was checked, as labelled lines."""
     lines = [("Outcomes", _counts(report.outcomes))]
-    chains = [it for it in report.schemes if it.anchored is not None]
+    chains = [result for result in report.schemes if result.anchored is not None]
     if sum(report.commitments) or not chains:
         lines.append(("Commitments", _counts(report.commitments)))
     if chains:
         anchored, links = (
-            sum(it.anchored or 0 for it in chains),
-            sum(it.links or 0 for it in chains),
+            sum(result.anchored or 0 for result in chains),
+            sum(result.links or 0 for result in chains),
         )
         linked = f"{counted(links, 'link')} between rows held"
-        rounds = counted(sum(sum(it.outcomes) for it in chains), "round")
+        rounds = counted(sum(sum(result.outcomes) for result in chains), "round")
         lines.append(
             (
                 "Chains",
@@ -66,7 +66,9 @@ def tallies(report: Report) -> list[tuple[str, str]]:
         lines.append(
             (
                 "Shortfall",
-                ", ".join(f"{it:f} {name}".strip() for name, it in report.shortfall.items()),
+                ", ".join(
+                    f"{amount:f} {name}".strip() for name, amount in report.shortfall.items()
+                ),
             )
         )
     labels = {"unlucky-seeds": "Luck", "skipped-wins": "Missing bets"}

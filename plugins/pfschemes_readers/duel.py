@@ -16,12 +16,16 @@ def read(source: Source) -> Records | None:
     capture = source.json()
     bets = capture.get("bets") if isinstance(capture, dict) else None
     if not isinstance(bets, list) or not any(
-        isinstance(it, dict) and "response" in it for it in bets
+        isinstance(bet, dict) and "response" in bet for bet in bets
     ):
         return None
     # A seed's record may hold the next pair's hash, so only the seeds are taken from them.
-    entries = (it.get("seed") for it in capture.get("seeds") or () if isinstance(it, dict))
-    seeds = [it["serverSeed"] for it in entries if isinstance(it, dict) and it.get("serverSeed")]
+    entries = (entry.get("seed") for entry in capture.get("seeds") or () if isinstance(entry, dict))
+    seeds = [
+        entry["serverSeed"]
+        for entry in entries
+        if isinstance(entry, dict) and entry.get("serverSeed")
+    ]
     return Records((_record(bet, line) for line, bet in source.json_items("bets")), seeds)
 
 

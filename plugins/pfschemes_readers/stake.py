@@ -50,8 +50,10 @@ def _record(entry: Any, line: int) -> Record:
     }
     if bet.get("type", "casino") != "casino":
         return Record(fields, line, f"a {bet['type']} bet, for which the archive holds no seeds")
-    states = (it for key, it in bet.items() if _letters(key) in ("state", f"state{_letters(game)}"))
-    state = next((it for it in states if isinstance(it, dict)), {})
+    states = (
+        value for key, value in bet.items() if _letters(key) in ("state", f"state{_letters(game)}")
+    )
+    state = next((state for state in states if isinstance(state, dict)), {})
     try:
         fields |= _GAMES[game]({"payoutMultiplier": bet.get("payoutMultiplier"), **state})
     except (KeyError, TypeError, ValueError):
@@ -91,13 +93,16 @@ def _paid_as_drawn(*settings: str) -> Callable[[State], State]:
 _GAMES: dict[str, Callable[[State], State]] = {
     "dice": _dice,
     "primedice": _dice,
-    "limbo": lambda it: {"outcome": it["result"], "target": it.get("multiplierTarget")},
+    "limbo": lambda state: {"outcome": state["result"], "target": state.get("multiplierTarget")},
     "keno": _keno,
-    "mines": lambda it: {"outcome": it["mines"], "params": {"mines": it.get("minesCount")}},
+    "mines": lambda state: {
+        "outcome": state["mines"],
+        "params": {"mines": state.get("minesCount")},
+    },
     "hilo": _hilo,
-    "dragon-tower": lambda it: {
-        "outcome": it["_rounds"],
-        "params": {"difficulty": it["difficulty"]},
+    "dragon-tower": lambda state: {
+        "outcome": state["_rounds"],
+        "params": {"difficulty": state["difficulty"]},
     },
     "plinko": _paid_as_drawn("rows", "risk"),
     "wheel": _paid_as_drawn("segments", "risk"),

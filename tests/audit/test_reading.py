@@ -24,7 +24,7 @@ def clean(tmp_path):
 @pytest.fixture(params=["csv module", "arrow"])
 def _either_parser(request, monkeypatch):
     if request.param == "arrow":
-        monkeypatch.setattr(chunks, "_WORTH_ARROW", 0)
+        monkeypatch.setattr("pfschemes.histories.csv._WORTH_ARROW", 0)
         monkeypatch.setattr(chunks, "_CHUNK", 700)
 
 

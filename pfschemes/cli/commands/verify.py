@@ -70,7 +70,9 @@ def command(
         from pfschemes.reports.audit_html import report_html
 
         write_file(
-            page, report_html(report), inputs=[it.path for it in report.history.sources if it.path]
+            page,
+            report_html(report),
+            inputs=[source.path for source in report.history.sources if source.path],
         )
     if as_json:
         sys.stdout.writelines(_json_pieces(report.fields()))
