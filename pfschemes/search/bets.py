@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from pfschemes._util.columns import Array, Coded, combine
+from pfschemes._util.text import tidy_hex
 from pfschemes.batches import Batch
 from pfschemes.errors import InputError
 from pfschemes.histories.history import History, SeedPair
@@ -92,16 +93,17 @@ def usable_bets(history: History, given: ReadOptions, rules: Rules) -> tuple[Bet
 
 def _with_seeds(history: History, given: ReadOptions, rules: Rules) -> Coded[SeedPair]:
     """Each row's pair, with the seeds and the commitment that were given beside the file."""
-    commitment = (given.commitment or "").strip().lower()
-    pairs = history.pairs.map(lambda it: _unpasted(it, it.commitment or commitment))
-    hidden = {pair.commitment for pair in pairs.values if not pair.server_seed}
+    typed = tidy_hex(given.commitment or "")
+    pairs = history.pairs.map(lambda pair: pair._replace(commitment=pair.commitment or typed))
     offered = list(dict.fromkeys(filter(None, [given.server_seed, *history.revealed])))
     if not offered and _are_rounds(history):
         return pairs.map(lambda it: it._replace(server_seed=it.commitment, commitment=""))
+    pairs = pairs.map(_tidied)
+    hidden = {pair.commitment for pair in pairs.values if not pair.server_seed}
     found = rules.join(hidden - {""}, offered)
     # With one seed on offer and no rival commitments, it needs no rule to tie it to the bets.
     only = given.server_seed or (offered[0] if len(offered) == 1 else "")
-    if only and only.lower() not in hidden:
+    if only and tidy_hex(only) not in hidden:
         for unmatched in hidden if len(hidden) == 1 else [""]:
             found.setdefault(unmatched, only)
     return pairs.map(
@@ -119,7 +121,8 @@ def _are_rounds(history: History) -> bool:
     )
 
 
-def _unpasted(pair: SeedPair, commitment: str) -> SeedPair:
-    """A "seed" that equals its commitment is the hash, pasted by mistake."""
-    pasted = pair.server_seed.strip().lower() == commitment
+def _tidied(pair: SeedPair) -> SeedPair:
+    """A "seed" that equals its commitment is the hash, pasted by mistake, and so is dropped."""
+    commitment = tidy_hex(pair.commitment)
+    pasted = tidy_hex(pair.server_seed) == commitment
     return pair._replace(commitment=commitment, server_seed="" if pasted else pair.server_seed)

@@ -2,13 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
-from typing import Any
 
-from pfschemes._util.columns import Coded
-from pfschemes.batches import Batch
-from pfschemes.errors import PfschemesError
+from pfschemes._util.text import tidy_hex
 from pfschemes.schemes.catalogue import Catalogue
-from pfschemes.schemes.scheme import Scheme
+from pfschemes.schemes.commitments import commitments_of
 from pfschemes.search.space import Space
 
 Rule = Mapping[str, str]
@@ -31,36 +28,28 @@ class Rules:
         """The seed behind each of these commitments that has one."""
         if commitments and seeds:
             for _, hashes in self._hashes(seeds):
-                pairs = zip(hashes, seeds, strict=True)
-                if found := {hashed: seed for hashed, seed in pairs if hashed in commitments}:
+                found = {hashed: seed for seed, hashed in hashes.items() if hashed in commitments}
+                if found:
                     return found
         return {}
 
     def commitment(self, pairs: Sequence[tuple[str, str]]) -> Rule | None:
         """The first rule that gives any of these seeds its commitment."""
-        seeds, commitments = zip(*pairs, strict=True)
-        for rule, hashes in self._hashes(seeds):
-            if any(map(str.__eq__, hashes, commitments)):
+        for rule, hashes in self._hashes([seed for seed, _ in pairs]):
+            if any(hashes.get(seed) == commitment for seed, commitment in pairs):
                 return rule
         return None
 
     def link(self, seeds: Sequence[str]) -> Rule | None:
         """The first rule that leads from one of these seeds to another."""
-        known = {seed.lower() for seed in seeds}
-        found = (rule for rule, hashes in self._hashes(seeds) if known.intersection(hashes))
+        known = set(map(tidy_hex, seeds))
+        found = (rule for rule, hashes in self._hashes(seeds) if known & {*hashes.values()})
         return next(found, None)
 
-    def _hashes(self, seeds: Sequence[str]) -> Iterator[tuple[Rule, list[str]]]:
+    def _hashes(self, seeds: Sequence[str]) -> Iterator[tuple[Rule, dict[str, str]]]:
+        """Each rule, with the commitment of each seed that has one under it."""
         for rule in self._rules:
             keys = {**BARE_SCHEME, "commitment": rule}
             scheme = self._catalogue.define("search space", keys, validate=False)
-            yield rule, commitments_of(scheme, seeds, {})
-
-
-def commitments_of(scheme: Scheme, seeds: Sequence[str], params: Mapping[str, Any]) -> list[str]:
-    """Each seed's commitment under a scheme, or "" where it has none."""
-    try:
-        hashes, errors = scheme.commitments(Batch(len(seeds), Coded.of(seeds), params=params))
-    except PfschemesError:
-        return [""] * len(seeds)
-    return ["" if failed else it for it, failed in zip(hashes, errors.mask, strict=True)]
+            hashes = commitments_of(scheme, seeds, {}).items()
+            yield rule, {seed: hashed for seed, hashed in hashes if isinstance(hashed, str)}

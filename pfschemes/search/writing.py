@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from pfschemes.schemes.commitments import commitments_of
 from pfschemes.schemes.compare import claim_items
 from pfschemes.schemes.definition import FORMAT_VERSION
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.search.bets import Bets
 from pfschemes.search.candidates import by_settings
-from pfschemes.search.commitments import Rules, commitments_of
+from pfschemes.search.commitments import Rules
 from pfschemes.search.ranking import Finalist
 
 _VECTORS = 5
@@ -60,7 +61,7 @@ class Writer:
             return set()
         params, _ = next(by_settings(scheme, finalist.candidate.params, self._bets))
         hashes = commitments_of(scheme, [seed for seed, _ in self.pairs], params)
-        return {pair for pair, it in zip(self.pairs, hashes, strict=True) if it == pair[1]}
+        return {(seed, commitment) for seed, commitment in self.pairs if hashes[seed] == commitment}
 
     def file(self, finalist: Finalist, scheme: Scheme) -> dict[str, Any]:
         """All the keys of a file. `scheme` is what its `calculation` compiles to."""

@@ -96,6 +96,16 @@ def test_seeds_are_joined_by_whatever_rule_commits_to_them(cli, history, tmp_pat
     ]
 
 
+def test_a_commitment_may_be_written_with_0x():
+    commitment = hashlib.sha256(SERVER.encode()).hexdigest()
+    written = f"0x{commitment.upper()}"
+    typed = identify(bets_of("stake/dice"), commitment=written, **SEEDS)
+    in_rows = identify(bets_of("stake/dice", commitment=written), **SEEDS)
+    for found in (typed, in_rows):
+        assert not found.notes
+        assert commitment in found.as_yaml()
+
+
 def test_a_commitment_that_no_rule_gives_is_noted():
     found = identify(bets_of("stake/dice"), commitment="12" * 32, **SEEDS)
     assert "not confirmed" in found.notes[0]
