@@ -77,5 +77,17 @@ class Rules:
 
 
 def _in_effect(keys: Mapping[str, Any]) -> dict[str, str]:
+    rules = {key: value for key, value in _without_roles(keys).items() if key not in _COMMENTARY}
+    if "bet" in rules:
+        rules["bet"] = _without_roles(rules["bet"])
     # As text, because the order of steps matters, and so does 1 against 1.0.
-    return {key: json.dumps(value) for key, value in keys.items() if key not in _COMMENTARY}
+    return {key: json.dumps(value) for key, value in rules.items()}
+
+
+def _without_roles(section: Mapping[str, Any]) -> Mapping[str, Any]:
+    """To state whose a parameter is changes no bet."""
+    params = {
+        name: {key: value for key, value in keys.items() if key not in ("role", "unit")}
+        for name, keys in section.get("params", {}).items()
+    }
+    return {**section, "params": params} if params else section

@@ -3,7 +3,7 @@
 import os
 
 from pfschemes.errors import SchemeError
-from pfschemes.lint import effects, rules
+from pfschemes.lint import effects, facts, rules
 from pfschemes.lint.problems import Problem, SchemeCheck
 from pfschemes.lint.vectors import check_vector
 from pfschemes.schemes.catalogue import Catalogue, default_catalogue
@@ -18,6 +18,7 @@ _RULES = (
     rules.joined_fields,
     rules.commitment_is_key,
     effects.idle_inputs,
+    facts.false_facts,
 )
 # After this many, the scheme is plainly wrong and more traces would only bury the first.
 _MOST_FAILURES = 5

@@ -55,10 +55,16 @@ def vector_params(scheme: Scheme, vector: Vector) -> dict[str, Any]:
     return {**implied_params(scheme, as_claim(vector.outcome)), **(vector.params or {})}
 
 
+def vector_bet(scheme: Scheme, vector: Vector) -> Batch:
+    if vector.nonce is not None and vector.nonce >= MAX_NONCE:
+        raise InputError("the nonce is beyond the limit of 18 digits")
+    params = vector_params(scheme, vector)
+    return Batch(1, vector.server_seed, vector.client_seed, vector.nonce, params)
+
+
 def _faults(scheme: Scheme, vector: Vector) -> Iterator[tuple[str, str]]:
     params = vector_params(scheme, vector)
-    batch = Batch(1, vector.server_seed, vector.client_seed, _nonce(vector), params)
-    outcomes = scheme.compute(batch)
+    outcomes = scheme.compute(vector_bet(scheme, vector))
     if failure := outcomes.errors.of(0):
         if not issubclass(failure.kind, UndefinedOutcomeError):
             raise failure.exception()
@@ -78,12 +84,6 @@ def _faults(scheme: Scheme, vector: Vector) -> Iterator[tuple[str, str]]:
                 f"expected the commitment {_cut(vector.commitment)}, "
                 f"but the server seed gives {_cut(computed)}",
             )
-
-
-def _nonce(vector: Vector) -> int | None:
-    if vector.nonce is not None and vector.nonce >= MAX_NONCE:
-        raise InputError("the nonce is beyond the limit of 18 digits")
-    return vector.nonce
 
 
 def _payout_faults(

@@ -93,13 +93,13 @@ class Scheme(Spec):
         if self.stated_result.kind:
             return self.stated_result
         formulas = self.calculation.formulas
-        sample = self._sample(_SAMPLE_ROWS)
+        sample = self.sample(_SAMPLE_ROWS)
         return infer_result(self.stated_result, formulas.formulas if formulas else (), sample)
 
     @cached_property
     def gives_text(self) -> bool:
         """True if an outcome is one piece of text, whose items are then its characters."""
-        sample = self._sample(1)
+        sample = self.sample(1)
         return sample is not None and isinstance(sample.tolist()[0], str)
 
     def example_bet(self) -> Batch:
@@ -109,7 +109,8 @@ class Scheme(Spec):
         client_seed = vector.client_seed or self.defaults.get("client_seed", _ANY_SEED)
         return Batch(1, vector.server_seed, client_seed, 1, {**params, **(vector.params or {})})
 
-    def _sample(self, rows: int) -> Outcomes | None:
+    def sample(self, rows: int) -> Outcomes | None:
+        """The example bet on this many fixed random seeds, or None if it cannot be rolled."""
         try:
             return self.compute(with_random_seeds(self.example_bet(), rows, b"sample"))
         except PfschemesError:

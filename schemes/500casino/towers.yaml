@@ -8,7 +8,7 @@ era: {note: Games of November 2024 and October 2026 were replayed.}
 evidence: live
 sources: [ProvablyFair-org/500casino-towers (data and text CC BY 4.0)]
 params:
-  game_seed: {type: string, description: "From the bet's record. It takes the place of a nonce: each game's is the SHA-256 of the last one's."}
+  game_seed: {type: string, role: input, description: "From the bet's record. It takes the place of a nonce: each game's is the SHA-256 of the last one's."}
   difficulty: {enum: [easy, medium, hard]}
 constants:
   layouts:
@@ -21,12 +21,14 @@ constants:
     medium: [["01"], ["10"]]
     hard: [["011"], ["101"], ["110"]]
   growth: {easy: 1.425, medium: 1.9, hard: 2.85}
+seeds: {alphabet: hex, length: 64}
 commitment: {algorithm: sha256, of: "{server_seed}"}
 message: "{client_seed}:{game_seed}:{cursor}"
 digest: {algorithm: hmac-sha256, key: "{server_seed}"}
 cursor: {per: choice}
 randint: bits(52) * n // 2**52
 outcome: "[pick(layouts[difficulty]) for row in range(10)]"
+result: {kind: cards}
 doubt:
   reason: the hard layouts follow an auditor's code, and no real game has confirmed them
   when: difficulty == "hard"

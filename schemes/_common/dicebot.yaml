@@ -5,7 +5,7 @@
 constants: {top: 99.99, step: 0.01, scale: 100}
 bet:
   params:
-    edge: {type: number, minimum: 0, maximum: 1, default: 0.01, assumed: fixed, description: The house edge as a fraction.}
+    edge: {type: number, minimum: 0, maximum: 1, default: 0.01, assumed: fixed, role: edge, unit: fraction, description: The house edge as a fraction.}
   requires: [target > 0 and target < top, step < 1 or target == floor(target)]
   wins: outcome > target if condition == "over" else outcome < target
   multiplier: (1 - edge) * scale / (top - target if condition == "over" else target)

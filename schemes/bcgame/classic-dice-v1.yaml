@@ -1,10 +1,12 @@
 # yaml-language-server: $schema=../schema.json
 title: BC.Game classic dice (earlier calculator)
+other_names: [Dice]
 extends: bcgame/_generator
 era: {note: bcgame/classic-dice replaced it at an unknown date.}
 evidence: operator
 nonce: {first: 0, counter: bcgame/classic-dice}
 outcome: floor(round(fraction(), 9) * 100.01, 2)
+result: {kind: die, minimum: 0, maximum: 100, step: 0.01}
 vectors:
   - server_seed: 604c09f7d5678a3c7e4c67fee692522b29a95ea09397e1767d1d1d647d27ba88
     commitment: 64335170fb22b72e445cb8200d6492031a7bbf65158d1347253c439cd0b80b0a

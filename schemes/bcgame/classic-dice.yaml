@@ -1,11 +1,13 @@
 # yaml-language-server: $schema=../schema.json
 title: BC.Game classic dice
+other_names: [Dice]
 description: The calculator's code, which its prose contradicts, cut to two places. Two real bets of 2026 agree.
 extends: bcgame/_window
 era: {note: It replaced bcgame/classic-dice-v1 at an unknown date.}
 evidence: operator
 nonce: {first: 0, counter: bcgame/classic-dice}
 outcome: randint(10001) / 100
+result: {kind: die, minimum: 0, maximum: 100, step: 0.01}
 # The calculator leaves the roll uncut.
 accept: floor(claim, 2) == outcome
 vectors:

@@ -10,6 +10,7 @@ message: "{client_seed}:{nonce}:{cursor}"
 cursor: {per: choice, start: 1}
 nonce: {first: 0, counter: bcgame/coinflip}
 outcome: "[randint(2) for flip in range(flips)]"
+result: {kind: path}
 vectors:
   - server_seed: e0f4bdafee4ce6c655c7a6612f70e56edbdc86ccab6a5dcf2d5eefa788147b4f
     commitment: 2ca49e92dec15b6a24af006fa5a1fa52b91d6491f61a4830860ae25e804d09a3

@@ -5,6 +5,7 @@ extends: bcgame/_generator
 evidence: operator
 digest: {algorithm: hmac-sha512, key: "{server_seed}"}
 outcome: bits(20, below=10**6, otherwise=bits(12, at=500)) % 10**5
+result: {kind: die, minimum: 0, maximum: 99999, step: 1}
 vectors:
   - server_seed: 2e782f343e8f0a1d37bb77a91673e692c59bf8f9666a4be456d278dbd3d16a7e
     commitment: c88b2d7a1d332dc38f62a1f0e03e12b72a6280509bab25d4c7de874c59a74160

@@ -10,6 +10,7 @@ message: "{client_seed}:{nonce}:{cursor}"
 cursor: {per: choice}
 nonce: {first: 0, counter: bcgame/hilo}
 outcome: "[pick(deck) for card in range(cards)]"
+result: {kind: cards}
 vectors:
   - server_seed: 469deeaa53b79ea0ceeaa358f8d792ec53faf9b6d2ab01580c2287b919618717
     commitment: 97afce5d5676c45fa22111cd4a0f32a27b87aaf69a0a2fcd1dfcd606a1606b27

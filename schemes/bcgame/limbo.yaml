@@ -4,10 +4,11 @@ description: The result depends on the house edge, which the site has changed. E
 extends: bcgame/_generator
 evidence: operator
 params:
-  house_edge_percent: {type: number, minimum: 0, maximum: 99, default: 1, description: The "he" in the link to the site's calculator.}
+  house_edge_percent: {type: number, minimum: 0, maximum: 99, default: 1, role: edge, unit: percent, description: The "he" in the link to the site's calculator.}
 constants:
   known_edges: [1, 2, 4]
 outcome: max(100, floor((100 - house_edge_percent) / (1 - fraction(52)))) / 100
+result: {kind: crash}
 # Each side stands for a cent's range of uncut values, or for anything lower if it is 1.
 doubt:
   reason: it fits another house edge that the site has used; try -p house_edge_percent=1, 2 and 4

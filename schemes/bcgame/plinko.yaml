@@ -7,6 +7,7 @@ params:
   rows: {type: integer, minimum: 1, maximum: 16, default: 16, from: length}
 digest: {algorithm: hmac-sha512, key: "{server_seed}"}
 outcome: join(["R" if bits(32) > 2**31 else "L" for row in range(rows)])
+result: {kind: path}
 vectors:
   - server_seed: 49b1ff494b3297a9adae59893292837ef1a3bc29ab2bfeabc84c074c9a54f25a
     commitment: c9f80387c769848b5f5e9b4028d685902f05997dbd6bacabb0337a5f1f67ef0c

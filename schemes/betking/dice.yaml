@@ -11,6 +11,7 @@ commitment:
 message: "{nonce}:{client_seed}:{nonce}"
 digest: {algorithm: hmac-sha512, key: "{nonce}:{server_seed}:{nonce}"}
 outcome: bits(20, below=10**6) / 10000
+result: {kind: die, minimum: 0, maximum: 99.9999, step: 0.0001}
 vectors:
   - server_seed: server
     client_seed: client

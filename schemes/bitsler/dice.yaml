@@ -6,12 +6,13 @@ era: {note: Since some time after August 2019.}
 evidence: peer
 constants: {top: 99.99, step: 0.01, scale: 100}
 outcome: bits(20, below=10**6) % 10000 / 100
+result: {kind: die, minimum: 0, maximum: 99.99, step: 0.01}
 doubt:
   reason: Bitsler changed its formula at an unknown date after August 2019, and the earlier ones are not covered
 # The rule of _common/dicebot, which a scheme with another base cannot inherit.
 bet:
   params:
-    edge: {type: number, minimum: 0, maximum: 1, default: 0.01, assumed: fixed, description: The house edge as a fraction.}
+    edge: {type: number, minimum: 0, maximum: 1, default: 0.01, assumed: fixed, role: edge, unit: fraction, description: The house edge as a fraction.}
   requires: [target > 0 and target < top]
   wins: outcome > target if condition == "over" else outcome < target
   multiplier: (1 - edge) * scale / (top - target if condition == "over" else target)

@@ -14,6 +14,7 @@ constants:
   salt: "0000000000000000002aeb06364afc13b3c4d52767e8c91db8cdb39d8f71e8dd" # Bitcoin block 570,120
 # JavaScript rounds the digest to a double first, and the result depends on that loss.
 outcome: floor(float(bits(256)) % 15)
+result: {kind: wheel, minimum: 0, maximum: 14, step: 1}
 vectors:
   - server_seed: "2e1f5b6ea10e83e51e8f5b85559a237a633954a55ce62d860d130c25b057a169"
     outcome: 8

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../schema.json
 # Bustabit's first design, which many crash games copy. A scheme adds its salt and instant_modulus.
+seeds: {alphabet: hex, length: 64}
 chain: {algorithm: sha256, of: "{server_seed}"}
 message: "{salt}"
 digest: {algorithm: hmac-sha256, key: "{server_seed}"}
@@ -11,3 +12,4 @@ steps:
     % instant_modulus
   hundredths: floor((100 * 2**52 - h) / (2**52 - h))
 outcome: 1 if remainder == 0 else hundredths / 100
+result: {kind: crash}

@@ -21,6 +21,7 @@ constants:
   salt: "000000000000000007a9a31ff7f07463d91af6b5454241d5faf282e5e0fe1b3a" # Bitcoin block 339,300
   instant_modulus: 101
 outcome: 0 if remainder == 0 else hundredths / 100
+result: {kind: crash}
 bet: {wins: outcome >= target, multiplier: target}
 vectors:
   - server_seed: "0c43f3d8ee6510e5a6cfb7918ffc3ee588741204aa2e46867ed68dde0ed68ba2"

@@ -11,12 +11,13 @@ commitment:
 message: "{server_seed}{client_seed}"
 digest: {algorithm: sha512}
 outcome: bits(20, below=10**6) % 100000 / 1000
+result: {kind: die, minimum: 0, maximum: 99.999, step: 0.001}
 doubt:
   reason: of the two public results for this site, one does not fit the scheme
 # The rule of _common/dicebot, with another edge.
 bet:
   params:
-    edge: {type: number, minimum: 0, maximum: 1, default: 0.008, assumed: fixed, description: The house edge as a fraction.}
+    edge: {type: number, minimum: 0, maximum: 1, default: 0.008, assumed: fixed, role: edge, unit: fraction, description: The house edge as a fraction.}
   requires: [target > 0 and target < top]
   wins: outcome > target if condition == "over" else outcome < target
   multiplier: (1 - edge) * scale / (top - target if condition == "over" else target)

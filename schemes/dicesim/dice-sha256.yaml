@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../schema.json
 title: DiceSim dice (HMAC-SHA256)
+other_names: [Dice]
 description: The site's other digest. Its own example is for HMAC-SHA512, so the vectors here are computed.
 extends: dicesim/dice-sha512
 evidence: operator

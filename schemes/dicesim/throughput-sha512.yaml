@@ -7,12 +7,13 @@ extends: dicesim/_generator
 evidence: operator
 params:
   rolls: {type: integer, minimum: 1, maximum: 2000, default: 8, from: length, description: How many rolls to list.}
-  first_cursor: {type: integer, minimum: 0, maximum: 1000000000000000, default: 0, description: The cursor of the first eight rolls.}
+  first_cursor: {type: integer, minimum: 0, maximum: 1000000000000000, default: 0, role: input, description: The cursor of the first eight rolls.}
 # The second half of a SHA-512 digest goes unused.
 digest: {algorithm: hmac-sha512, key: "{server_seed}", bytes: 32}
 cursor: {start: first_cursor}
 nonce: {first: 0, part: first_cursor}
 outcome: "[floor(fraction() * 10001) / 100 for roll in range(rolls)]"
+result: {kind: die, minimum: 0, maximum: 100, step: 0.01}
 vectors:
   - server_seed: dicesim-example-server-seed-0001
     client_seed: my-client-seed

@@ -10,6 +10,7 @@ message: "{server_seed}{client_seed}{nonce}"
 digest: {algorithm: sha512}
 # The site's prose says to divide by 10,000, but its code takes the remainder.
 outcome: bits(20, below=10**6, otherwise=bits(12, at=500)) % 10000
+result: {kind: die, minimum: 0, maximum: 9999, step: 1}
 doubt:
   reason: it is the right roll divided by 100, as bots show it; this scheme takes rolls and targets as whole numbers
   when: claim * 100 == outcome

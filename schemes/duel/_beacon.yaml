@@ -3,7 +3,7 @@
 # published after betting closes.
 extends: duel/_generator
 params:
-  drand_signature: {type: string, description: "The beacon's signature field in hex, which Duel calls the drand randomness or seed."}
+  drand_signature: {type: string, role: input, description: "The beacon's signature field in hex, which Duel calls the drand randomness or seed."}
 # Duel reads the signature's bytes as UTF-8, which turns many of them into U+FFFD.
 message: "{drand_signature|unhex|utf8}:0"
 shared_seeds: true

@@ -9,12 +9,13 @@ params:
 constants:
   deadly: {easy: 1, medium: 3, hard: 5, expert: 10}
 outcome: sorted(shuffle(range(20), deadly[difficulty], start="back"))
+result: {kind: board}
 compare: unordered
 board: {tiles: range(20), columns: 10}
 bet:
   params:
     steps: {type: integer, minimum: 1, maximum: 19, description: "How many tiles the player stepped on, a fatal one included."}
-    edge: {type: number, minimum: 0, maximum: 0.1, default: 0.008, assumed: varies-with-stake, description: The house edge as a fraction. It grows with the stake.}
+    edge: {type: number, minimum: 0, maximum: 0.1, default: 0.008, assumed: varies-with-stake, role: edge, unit: fraction, description: The house edge as a fraction. It grows with the stake.}
   requires: ["steps <= 20 - deadly[difficulty]"]
   wins: min(outcome) >= steps
   multiplier: (1 - edge) * comb(20, steps) / comb(20 - deadly[difficulty], steps)

@@ -7,6 +7,7 @@ evidence: live
 params:
   cards: {type: integer, minimum: 1, maximum: 500, default: 4, from: length, description: How many cards were dealt.}
 outcome: "[pick(deck) for card in range(cards)]"
+result: {kind: cards}
 vectors:
   - server_seed: b6f2cbcd411eedbd53587902410f17f43e962f2e374e97ccbec24088debd0556
     commitment: 94c218c91df8997d4e7b1280687e90a3573c98739bd9220cd2fdd595699ef34f

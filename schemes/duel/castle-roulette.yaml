@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../schema.json
 title: Duel castle roulette
+other_names: [Roulette]
 description: The position, 0 to 47. A bet is on one tier of positions, named by its multiplier.
 extends: duel/_beacon
 era: {note: Replayed on bets placed between February and August 2026.}
@@ -8,10 +9,11 @@ constants:
   # Rows of [first position, multiplier].
   tiers: [[0, 48], [1, 24], [3, 16], [6, 8], [12, 4], [24, 2]]
 outcome: bits(32) % 48
+result: {kind: wheel, minimum: 0, maximum: 47, step: 1}
 bet:
   params:
     target: {type: integer, enum: [2, 4, 8, 16, 24, 48], description: The multiplier of the tier bet on.}
-    edge: {type: number, minimum: 0, maximum: 0.1, default: 0, assumed: varies-with-stake, description: The house edge as a fraction. It grows with the stake.}
+    edge: {type: number, minimum: 0, maximum: 0.1, default: 0, assumed: varies-with-stake, role: edge, unit: fraction, description: The house edge as a fraction. It grows with the stake.}
   requires: ["target in [tier[1] for tier in tiers]"]
   wins: band(tiers, outcome) == target
   multiplier: target * (1 - edge)

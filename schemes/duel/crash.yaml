@@ -5,11 +5,12 @@ extends: duel/_beacon
 era: {note: Replayed on bets placed between February and August 2026.}
 evidence: live
 outcome: max(100, 999 * 2**32 // (10 * (bits(32) + 1))) / 100
+result: {kind: crash, edge: 0.001}
 # The site's verifier leaves the result uncut.
 accept: floor(claim, 2) == outcome
 bet:
   params:
-    edge: {type: number, minimum: 0, maximum: 0.1, default: 0.001, assumed: varies-with-stake, description: The house edge as a fraction. It grows with the stake.}
+    edge: {type: number, minimum: 0, maximum: 0.1, default: 0.001, assumed: varies-with-stake, role: edge, unit: fraction, description: The house edge as a fraction. It grows with the stake.}
   requires: [target >= 1]
   wins: outcome >= target
   multiplier: target * (1 - edge)

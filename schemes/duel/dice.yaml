@@ -6,12 +6,13 @@ era: {note: Replayed on bets placed between February and August 2026.}
 evidence: live
 message: "{client_seed}:{nonce}"
 outcome: randint(10001) / 100
+result: {kind: die, minimum: 0, maximum: 100, step: 0.01}
 doubt:
   reason: it is the right roll in hundredths, as the site's API gives it; divide rolls and targets by 100
   when: claim == outcome * 100
 bet:
   params:
-    edge: {type: number, minimum: 0, maximum: 0.1, default: 0.001, assumed: varies-with-stake, description: The house edge as a fraction. It grows with the stake.}
+    edge: {type: number, minimum: 0, maximum: 0.1, default: 0.001, assumed: varies-with-stake, role: edge, unit: fraction, description: The house edge as a fraction. It grows with the stake.}
   requires: [target > 0 and target < 100]
   wins: outcome > target if condition == "over" else outcome < target
   multiplier: (1 - edge) * 100.01 / (100 - target if condition == "over" else target)

@@ -5,6 +5,7 @@ extends: duel/_seed-pair
 era: {note: Replayed on bets placed between February and August 2026.}
 evidence: live
 outcome: sorted(shuffle(range(1, 41), 10, start="back"))
+result: {kind: board}
 compare: unordered
 board: {tiles: "range(1, 41)", columns: 8}
 vectors:

@@ -6,9 +6,10 @@ era: {note: Replayed on bets placed between February and August 2026.}
 evidence: live
 message: "{client_seed}:{nonce}"
 outcome: 2**32 * 10**6 // (bits(32) + 1) / 10**6
+result: {kind: crash, edge: 0}
 bet:
   params:
-    edge: {type: number, minimum: 0, maximum: 0.1, default: 0.001, assumed: varies-with-stake, description: The house edge as a fraction. It grows with the stake.}
+    edge: {type: number, minimum: 0, maximum: 0.1, default: 0.001, assumed: varies-with-stake, role: edge, unit: fraction, description: The house edge as a fraction. It grows with the stake.}
   requires: [target >= 1]
   wins: outcome * (1 - edge) >= target
   multiplier: target

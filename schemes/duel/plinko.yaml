@@ -10,6 +10,7 @@ params:
 # Unlike the other games, it rejects no word.
 randint: bits(32) % n
 outcome: sum([randint(2) for row in range(rows)])
+result: {kind: slot}
 vectors:
   - server_seed: 7604f0bf20772404164e5cc23b554012bb595afa12d6fe89f18f4b8acacf3ec3
     commitment: 1f9b2b9549b4f84309440a298cfac0bafef87329804bc218bc158d5a0bc6308e

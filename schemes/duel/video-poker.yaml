@@ -7,6 +7,7 @@ evidence: live
 params:
   cards: {type: integer, minimum: 5, maximum: 10, default: 10, from: length, description: How many cards were dealt.}
 outcome: shuffle(deck, cards, start="back")
+result: {kind: deck}
 vectors:
   - server_seed: 2424d436197860c90bad4022573f14eab6c9da3dcc2d50e57ad7d52357f0fdc9
     commitment: 107cca7f92491e65e438a779d79dd253a16ccfef10d5ce5d31d2bcbb3ff22f7b

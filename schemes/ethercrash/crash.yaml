@@ -21,6 +21,7 @@ constants:
   salt: "0xd8b8a187d5865a733680b4bf4d612afec9c6829285d77f438cd70695fb946801"
   instant_modulus: 101
 outcome: 0 if remainder == 0 else hundredths / 100
+result: {kind: crash}
 vectors:
   - server_seed: "9111ce64e3baa22ed53486ba98b8d0d08fc6f0c3c5e39b9753ebbae215058337"
     game: 5948000

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../schema.json
 title: FreeBitco.in roll
+other_names: [Dice]
 description: >-
   Each roll has a new server seed, and a nonce as well. The roll, and so the target, is a whole
   number from 0 to 10000; the two ends are half as likely as the rest.
@@ -10,13 +11,14 @@ commitment: {algorithm: sha256, of: "{server_seed}"}
 message: "{nonce}:{server_seed}:{nonce}"
 digest: {algorithm: hmac-sha512, key: "{nonce}:{client_seed}:{nonce}"}
 outcome: round(bits(32) / 429496.7295)
+result: {kind: die, minimum: 0, maximum: 10000, step: 1}
 doubt:
   reason: it is the right roll divided by 100, as bots show it; this scheme takes rolls and targets as whole numbers
   when: claim * 100 == outcome
 # The rule of _common/dicebot, with another edge.
 bet:
   params:
-    edge: {type: number, minimum: 0, maximum: 1, default: 0.05, assumed: fixed, description: The house edge as a fraction.}
+    edge: {type: number, minimum: 0, maximum: 1, default: 0.05, assumed: fixed, role: edge, unit: fraction, description: The house edge as a fraction.}
   requires: [target > 0 and target < top, target == floor(target)]
   wins: outcome > target if condition == "over" else outcome < target
   multiplier: (1 - edge) * scale / (top - target if condition == "over" else target)

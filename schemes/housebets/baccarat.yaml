@@ -5,6 +5,7 @@ extends: housebets/_cards
 era: {from: 2026-10, note: Earlier bets ran on another engine.}
 evidence: live
 outcome: shuffle([card for copy in range(8) for card in deck], 6, start="front")
+result: {kind: other}
 vectors:
   - server_seed: 46704778f075bf19bed991e194ef893e215bce766c9e1813c5e6fde8bd817736
     commitment: 2b7a4d456e439cf7f2b470227abe06955d261cd807de423c8054ba9eb31da943

@@ -7,6 +7,7 @@ evidence: live
 params:
   flips: {type: integer, minimum: 1, maximum: 100, default: 1, from: length}
 outcome: join([pick(["H", "T"]) for flip in range(flips)])
+result: {kind: path}
 bet:
   params:
     picks: {type: array, items: string, description: "The player's call for each flip, H or T."}

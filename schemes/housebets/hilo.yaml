@@ -7,6 +7,7 @@ evidence: live
 params:
   cards: {type: integer, minimum: 1, maximum: 51, default: 1, from: length, description: How many cards were dealt.}
 outcome: "[pick(deck) for card in range(cards)]"
+result: {kind: cards}
 vectors:
   - server_seed: 3a094df694deff9df44638eb56f960f3ae855ba39faae6c2dd0b90c6b2f0ebd4
     commitment: 5015a6f5de18a751a106fae6e0458f1828973186d37804dbabebf6a25ee83961

@@ -5,6 +5,7 @@ extends: housebets/_generator
 era: {from: 2026-10, note: Earlier bets ran on another engine.}
 evidence: live
 outcome: draw(range(40), 10)
+result: {kind: board}
 board: {tiles: range(40), columns: 8}
 doubt:
   reason: these are the right numbers, but in another order or from 1 as on the screen; this scheme has them as drawn, from 0

@@ -5,6 +5,7 @@ era: {from: 2026-10, note: Earlier bets ran on another engine.}
 evidence: live
 # In doubles, as published. Exact arithmetic is 0.01 higher for 40 of the 2^32 words.
 outcome: max(1, floor(min(1e8 / (fraction() * 1e8) * 0.99, 10**6), 2))
+result: {kind: crash, edge: 0.01}
 bet:
   requires: [target >= 1]
   wins: outcome >= target

@@ -9,6 +9,7 @@ params:
   mines: {type: integer, minimum: 1, maximum: 63, from: length}
 requires: [mines < tiles]
 outcome: draw(range(tiles), mines)
+result: {kind: board}
 board: {tiles: range(tiles)}
 doubt:
   reason: these are the right numbers, but not in the order drawn, which is how the site gives them

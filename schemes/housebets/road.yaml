@@ -9,6 +9,7 @@ params:
 constants:
   traps: {easy: 1, medium: 3, hard: 5, daredevil: 10}
 outcome: draw(range(25), traps[difficulty])
+result: {kind: board}
 board: {tiles: range(25), columns: 10}
 doubt:
   reason: these are the right numbers, but not in the order drawn, which is how the site gives them

@@ -10,6 +10,7 @@ digest: {algorithm: hmac-sha512, key: "{server_seed}"}
 nonce: {first: 1}
 # If all 25 groups are rejected, the three hex digits left over are used.
 outcome: bits(20, below=10**6, otherwise=bits(12, at=500)) / 10000
+result: {kind: die, minimum: 0, maximum: 99.9999, step: 0.0001}
 vectors:
   - server_seed: 5WroZwmskPG0rG9WHkTx0T4PyvPmTx5XOoGd.6Dr9Y6uhNOUTrvCVUkvFyWrltH9
     commitment: 0cea215b7fc312242c0c949e658ade7995e77484e45ee2e38629d0b18ce32321

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../schema.json
 # LIQD publishes no recipe. An auditor fitted this one to real bets, and replayed thousands a game.
 sources: ["ProvablyFair-org's audits of each game (GitHub, liqd-*)"]
+seeds: {alphabet: hex, length: 32}
 # The commitment is of the seed's text, although the key is its bytes.
 commitment: {algorithm: sha256, of: "{server_seed}"}
 message: "{client_seed}:{nonce}:{cursor}"

@@ -17,6 +17,7 @@ constants:
 # The cursor is the place being settled. The front comes last, so every round takes 415 digests.
 cursor: {per: choice, start: 415, step: -1}
 outcome: shuffle([card for copy in range(8) for card in deck], cards, start="back")
+result: {kind: other}
 vectors:
   - server_seed: 6dca5e36b6b9dc56730e282ab3c2bae6
     commitment: 948eff896b5521c1064402dcd5557342210e03e0c4e864d0b83418bfb5e12f42

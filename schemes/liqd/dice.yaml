@@ -5,6 +5,7 @@ extends: liqd/_generator
 era: {note: Replayed on bets placed on the test site between July and November 2026.}
 evidence: live
 outcome: randint(10000) / 100
+result: {kind: die, minimum: 0, maximum: 99.99, step: 0.01}
 bet:
   params:
     lower: {type: number, minimum: 0, maximum: 100, description: "The band's lower end, which is inside it."}

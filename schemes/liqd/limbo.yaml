@@ -5,6 +5,7 @@ era: {note: Replayed on bets placed on the test site between July and November 2
 evidence: live
 # The first word is rejected in 2.2% of bets.
 outcome: max(100, 99 * 10**8 // (randint(10**8) + 1)) / 100
+result: {kind: crash, edge: 0.01}
 bet:
   requires: [target >= 1]
   wins: outcome >= target

@@ -9,6 +9,7 @@ evidence: live
 params:
   mines: {type: integer, minimum: 1, maximum: 24, from: length}
 outcome: shuffle(range(1, 26), mines, start="front")
+result: {kind: board}
 board: {tiles: "range(1, 26)"}
 doubt:
   reason: these are the right numbers, but not in the order drawn, which is how the site gives them

@@ -8,6 +8,7 @@ params:
   rows: {type: integer, minimum: 8, maximum: 16}
 cursor: {per: choice, start: 1}
 outcome: sum([randint(2) for row in range(rows)])
+result: {kind: slot}
 vectors:
   - server_seed: fc9a1d6fad00e0832fddfdea45435c85
     commitment: 3b34a0fce5732f2d9c89b16fca9c2b6a231c2b7f2de29bbc41e141861dc39d36

@@ -15,6 +15,7 @@ digest: {algorithm: hmac-sha512, key: "{server_seed}"}
 nonce: {first: 0, counter: primedice}
 # If all 25 groups are rejected the site's text says 99.99, though its script would print 0.9999.
 outcome: bits(20, below=10**6, otherwise=9999) % 10000 / 100
+result: {kind: die, minimum: 0, maximum: 99.99, step: 0.01}
 vectors:
   - server_seed: 035b8940188140dcbbd39ddd9644978a5a208b73b435ae653cf1fde6e3445c3a
     client_seed: yguityuityuiy

@@ -22,6 +22,7 @@ params:
     type: integer
     minimum: 2
     default: 25
+    role: rule
     description: One round in this many is an instant bust. It was 33 earlier on the first chain.
 message: "{client_seed}"
 vectors:

@@ -7,11 +7,13 @@ description: >-
 era: {from: "2012-04-17", note: Bets up to 2012-07-18 were replayed. Commitments were published for each day up to 2022-01-14.}
 evidence: live
 sources: ["chrissweeting/satoshidice, an archive of the operator's pages"]
+seeds: {alphabet: alphanumeric, length: 64}
 commitment: {algorithm: sha256, of: "{server_seed}"}
 message: "{client_seed}"
 digest: {algorithm: hmac-sha512, key: "{server_seed}"}
 shared_seeds: true
 outcome: bits(16)
+result: {kind: die, minimum: 0, maximum: 65535, step: 1}
 # Every bet is "less than". What it pays is not known, and a loss still paid a little.
 bet:
   wins: outcome < target

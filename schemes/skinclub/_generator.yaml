@@ -3,3 +3,4 @@ sources: [skinclub-tech/provably-fair-validator (the operator's)]
 message: "{server_seed}"
 digest: {algorithm: hmac-sha512, key: "{client_seed}-{nonce}"}
 outcome: bits(60) % 100000 + 1
+result: {kind: die, minimum: 1, maximum: 100000, step: 1}

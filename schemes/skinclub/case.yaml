@@ -4,7 +4,7 @@ description: The roll, from 1 to 100000. Which item a roll wins is not covered.
 extends: skinclub/_generator
 evidence: operator
 params:
-  secret_salt: {type: string, description: The key of the commitment. It does not enter the roll.}
+  secret_salt: {type: string, role: input, description: The key of the commitment. It does not enter the roll.}
 commitment: {algorithm: hmac-sha256, key: "{secret_salt}", of: "{server_seed}"}
 vectors:
   - server_seed: c4ca4238a0b92382

@@ -7,8 +7,8 @@ description: >-
 evidence: documented
 sources: [side-quest-dev/aviator-verifier]
 params:
-  player_seeds: {type: array, items: string, default: [], description: "The first bettors' seeds, normally three, in the record's order."}
-  return_percent: {type: integer, minimum: 1, maximum: 100, default: 97, description: The return that the casino has set.}
+  player_seeds: {type: array, items: string, default: [], role: input, description: "The first bettors' seeds, normally three, in the record's order."}
+  return_percent: {type: integer, minimum: 1, maximum: 100, default: 97, role: rule, description: The return that the casino has set.}
 commitment:
   algorithm: sha256
   of: "{server_seed}"
@@ -17,6 +17,7 @@ message: "{server_seed}{player_seeds|join}"
 digest: {algorithm: sha512}
 shared_seeds: true
 outcome: max(100, return_percent * 2**52 // (2**52 - bits(52))) / 100
+result: {kind: crash}
 vectors:
   - server_seed: server
     params: {player_seeds: [alpha, beta, gamma]}

@@ -4,6 +4,7 @@ sources:
   - stake.com/provably-fair, as copied in MJE43/stake-pf-replay-go
   - provably-fair-betting/verifierform-stake, for the calculator's results and the tables
   - lotuseuy/stake-provably-fair-verifier, whose runs of 2019 are inferred to be real bets
+seeds: {alphabet: hex, length: 64}
 commitment: {algorithm: sha256, of: "{server_seed}"}
 message: "{client_seed}:{nonce}:{cursor}"
 digest: {algorithm: hmac-sha256, key: "{server_seed}"}

@@ -9,6 +9,7 @@ constants:
 steps:
   safe_steps: min(draw(range(tiles), hazards[difficulty]))
 outcome: multipliers[difficulty][safe_steps]
+result: {kind: prize}
 # The calculator has shown 1.7 where the table says 1.69.
 accept: abs(claim - outcome) <= 0.01
 doubt:

@@ -21,6 +21,7 @@ constants:
       [0.96000001, 6], [0.90000001, 1.5], [0.50000001, 0.2], [0, 0]]
 # In doubles, as on the site, where 1.4 / 5 shows as 0.27.
 outcome: "[floor(band(multipliers[difficulty], fraction()) / tiles, 2) for bar in range(30)]"
+result: {kind: prize}
 vectors:
   - server_seed: fdf5ba1da695bc3ac930aebc9f48d492
     client_seed: decd704b830421ecbdfcc7ca209ad42d

@@ -13,6 +13,7 @@ constants:
       [s1, 90], [s2, 90], [s3, 70], [s4, 60], [s5, 90], [s6, 80], [s7, 80], [s8, 65], [s9, 150],
       [samurai, 120], [scatter, 40], [wild, 65]]
 outcome: '[weighted(symbols["outer" if tile < 3 or tile > 14 else "inner"]) for tile in range(18)]'
+result: {kind: prize}
 vectors:
   - server_seed: 4bbede70d653a4854d567da6bdd5cbb8
     client_seed: 65193b8bb617054979cf9b17454374c4

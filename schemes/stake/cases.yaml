@@ -22,6 +22,7 @@ constants:
       [0.99690001, 20], [0.99190001, 15], [0.98390001, 10], [0.96390001, 7], [0.93390001, 5],
       [0.85390001, 1.5], [0.70390001, 0.7], [0.55390001, 0.3], [0.35390001, 0.15], [0, 0]]
 outcome: band(multipliers[difficulty], fraction())
+result: {kind: prize}
 vectors:
   - server_seed: e89f72064b8e4fbb5dd7f28da282e2a5
     client_seed: 15df5f1542e8e79ef16471326c26c471

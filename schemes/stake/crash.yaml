@@ -19,6 +19,7 @@ chain:
 defaults:
   client_seed: "0000000000000000001b34dc6a1e86083f95500b096231436e9b25cbdd0075c4" # Bitcoin block 584,500
 outcome: max(1, floor(2**32 / (bits(32) + 1) * 0.99, 2))
+result: {kind: crash, edge: 0.01}
 # The calculator also shows the result before it is cut to two places.
 accept: floor(claim, 2) == outcome
 vectors:

@@ -43,6 +43,7 @@ outcome: >-
   else boards[difficulty]["light"] if radius <= boards[difficulty]["radii"][2]
   else boards[difficulty]["wedges"][wedge] if radius < boards[difficulty]["radii"][3]
   else boards[difficulty]["dark"]
+result: {kind: prize}
 vectors:
   - server_seed: e1865fe1e308c311d932bb00b2ff3e4b
     client_seed: 4543e84c4eb767373f78a35a6dee2787

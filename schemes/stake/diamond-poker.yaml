@@ -6,6 +6,7 @@ evidence: live
 constants:
   gems: [green, purple, yellow, red, cyan, orange, blue]
 outcome: "[pick(gems) for gem in range(10)]"
+result: {kind: cards}
 vectors:
   - server_seed: f19428a59b46edad1f01ecdb37561fc69a6911ab395fe4ee4afce83a9f154372
     commitment: e170635e3b9282a8f46687947f559b34a1421f95f107cc4fca0f2c2e9fff0c48

@@ -7,10 +7,11 @@ evidence: live
 constants: {top: 100, step: 0.01, scale: 100}
 # Stake's published formula leaves out the floor.
 outcome: floor(fraction() * 10001) / 100
+result: {kind: die, minimum: 0, maximum: 100, step: 0.01}
 # The rule of _common/dicebot, which a scheme with another base cannot inherit.
 bet:
   params:
-    edge: {type: number, minimum: 0, maximum: 1, default: 0.01, assumed: fixed, description: The house edge as a fraction.}
+    edge: {type: number, minimum: 0, maximum: 1, default: 0.01, assumed: fixed, role: edge, unit: fraction, description: The house edge as a fraction.}
   requires: [target > 0 and target < top]
   wins: outcome > target if condition == "over" else outcome < target
   multiplier: (1 - edge) * scale / (top - target if condition == "over" else target)

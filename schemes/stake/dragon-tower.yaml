@@ -9,6 +9,7 @@ constants:
   eggs: {easy: 3, medium: 2, hard: 1, expert: 1, master: 1}
   tiles: {easy: 4, medium: 3, hard: 2, expert: 3, master: 4}
 outcome: "[draw(range(tiles[difficulty]), eggs[difficulty]) for level in range(9)]"
+result: {kind: board}
 compare: unordered
 board: {tiles: "range(tiles[difficulty])", per_level: "eggs[difficulty]"}
 vectors:

@@ -5,6 +5,7 @@ extends: stake/_generator
 evidence: operator
 constants: {cap: 2000000}
 outcome: "[floor(min(cap, max(1, 0.98 / (1 - fraction()))), 2) for drill in range(3)]"
+result: {kind: crash, edge: 0.02}
 doubt:
   reason: the cap of 2,000,000 is a third party's figure, which no known result confirms
   when: cap in outcome

@@ -5,6 +5,7 @@ evidence: operator
 params:
   rounds: {type: integer, minimum: 1, maximum: 20, default: 20, from: length, description: How many flips were played.}
 outcome: '["tails" if fraction() <= 0.5 else "heads" for flip in range(rounds)]'
+result: {kind: path}
 vectors:
   - server_seed: 8b9c7cf18c001dfb7ea6f6fe52f3df95
     client_seed: 247e90a65d07b3c4d629ada402918f03

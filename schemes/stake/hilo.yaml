@@ -6,6 +6,7 @@ evidence: live
 params:
   cards: {type: integer, minimum: 1, maximum: 1000, default: 52, from: length, description: How many cards were dealt.}
 outcome: "[pick(deck) for card in range(cards)]"
+result: {kind: cards}
 vectors:
   - server_seed: ae5baafb37cfd372fcf07cc85d3b924af4ad1691dd451529b13bf8f272926525
     commitment: 3ac95843b5415eef35cbd1556879739e9e766dcf2811265c8e2ca1f45a06d4cc

@@ -4,6 +4,7 @@ description: The ten numbers drawn, 1 to 40 as on the board. The site's API coun
 extends: stake/_generator
 evidence: live
 outcome: sorted(draw(range(1, 41), 10))
+result: {kind: board}
 compare: unordered
 board: {tiles: "range(1, 41)", columns: 8}
 doubt:

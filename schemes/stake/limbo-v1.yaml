@@ -5,6 +5,7 @@ extends: stake/limbo
 era: {from: "2019", to: 2020-04, note: The change to stake/limbo came at an unknown date before May 2025.}
 evidence: live
 outcome: max(1, floor(10**8 / (randint(10**8) + 1) * 0.99, 2))
+result: {kind: crash, edge: 0.01}
 vectors:
   - server_seed: 0723cade85eb0996f4a20eabedd973fae0e301e709f34bc87be5bf7f347f7aab
     commitment: 2d370d8dd501039579530f781d5cac42c0897ff47fb69352a46e4c2f773e029e

@@ -5,6 +5,7 @@ extends: stake/_generator
 era: {from: 2025-05, note: The change from stake/limbo-v1 came at an unknown date after April 2020.}
 evidence: operator
 outcome: max(1, floor(2**24 / (bits(24) + 1) * 0.99, 2))
+result: {kind: crash, edge: 0.01}
 # The calculator also shows the result unrounded.
 accept: floor(claim, 2) == outcome
 bet:

@@ -7,6 +7,7 @@ params:
   mines: {type: integer, minimum: 1, maximum: 24, from: length}
 # Stake calls this Fisher-Yates, but nothing is swapped.
 outcome: sorted(draw(range(25), mines))
+result: {kind: board}
 compare: unordered
 board: {tiles: range(25)}
 doubt:

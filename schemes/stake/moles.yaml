@@ -6,6 +6,7 @@ evidence: operator
 params:
   moles: {type: integer, minimum: 1, maximum: 6}
 outcome: "[draw(range(7), moles) for turn in range(8 if moles == 1 else 9)]"
+result: {kind: board}
 compare: unordered
 board: {tiles: range(7), per_level: moles}
 vectors:

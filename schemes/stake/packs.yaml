@@ -55,6 +55,7 @@ constants:
     [0.10800001, 231], [0.09600001, 232], [0.08400001, 233], [0.07200001, 234], [0.06000001, 235],
     [0.04800001, 236], [0.03600001, 237], [0.02400001, 238], [0.01200001, 239], [0, 240]]
 outcome: sorted([band(ids, fraction()) for card in range(5)])
+result: {kind: prize}
 compare: unordered
 vectors:
   - server_seed: 323d470df849d31038224972f224893c

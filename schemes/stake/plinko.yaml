@@ -51,6 +51,7 @@ constants:
 steps:
   slot: sum([randint(2) for row in range(rows)])
 outcome: multipliers[risk][rows][slot]
+result: {kind: prize}
 doubt:
   reason: an older copy of the table has 27 for this slot
   when: risk == "high" and outcome == 26 and claim == 27

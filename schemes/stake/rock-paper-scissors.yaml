@@ -7,6 +7,7 @@ params:
 constants:
   hands: [rock, paper, scissors]
 outcome: "[pick(hands) for turn in range(rounds)]"
+result: {kind: cards}
 vectors:
   - server_seed: b3f276eca635f24d58e8f3822ba1d15c
     client_seed: ae8378fe6eadaa711af43746ea6766e0

@@ -4,6 +4,7 @@ description: The pocket's number, 0 to 36.
 extends: stake/_generator
 evidence: live
 outcome: randint(37)
+result: {kind: wheel, minimum: 0, maximum: 36, step: 1}
 vectors:
   - server_seed: 2c4f173f849a236499c5f6b7fe245a2d1b20d1c00f28caa7aa9186b9b0137138
     commitment: f94239a8450e06eacc15ebdba496b67b98594c365ebe529a178e5a13df9abb79

@@ -4,11 +4,12 @@ description: The centre stops of the five reels, from 0. A bet's bonus spins sha
 extends: stake/_generator
 evidence: live
 params:
-  spin: {type: integer, minimum: 0, maximum: 1000, default: 0, description: "Which of the bet's spins, from 0."}
+  spin: {type: integer, minimum: 0, maximum: 1000, default: 0, role: input, description: "Which of the bet's spins, from 0."}
 constants:
   stops: [30, 30, 30, 30, 41]
 nonce: {first: [0, 1], counter: stake, part: spin}
 outcome: "[floor(fraction(at=32 * (5 * spin + reel)) * stops[reel]) for reel in range(5)]"
+result: {kind: other}
 vectors:
   - server_seed: e53bf7c2493baffcf1fbc7a63673f54cb5bb7a50a9b6a8e5b0ff1fefbd27ac6e
     commitment: cd4da1cace16ad892760b38b18b72adb86dc5f007d1390d805ac452c4a9ef270

@@ -7,6 +7,7 @@ extends: stake/_chain
 evidence: operator
 era: {note: "A peer lists two salts, but not the rounds that each covers."}
 outcome: max(1, floor(2**32 / (bits(32) + 1) * 0.98, 2))
+result: {kind: crash, edge: 0.02}
 # The calculator also shows the result before it is cut to two places.
 accept: floor(claim, 2) == outcome
 vectors:

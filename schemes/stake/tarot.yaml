@@ -18,6 +18,7 @@ constants:
       minor: [[0.97000001, 10], [0.87000001, 3], [0.67000001, 0.35], [0.47000001, 0.15], [0, 0]]
       major: [[0.99500001, 50], [0.98000001, 10], [0.90000001, 5], [0.60000001, 2], [0, 1]]
 outcome: '[band(multipliers[difficulty][kind], fraction()) for kind in ["minor", "major", "minor"]]'
+result: {kind: prize}
 vectors:
   - server_seed: 0f256f45dab125edf2c213798905c25a
     client_seed: 7a34199d71831c82045177b0fc47b8ea

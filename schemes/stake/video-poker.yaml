@@ -4,6 +4,7 @@ description: The hand of five, then the five replacement cards.
 extends: stake/_cards
 evidence: live
 outcome: draw(deck, 10)
+result: {kind: deck}
 vectors:
   - server_seed: ae5baafb37cfd372fcf07cc85d3b924af4ad1691dd451529b13bf8f272926525
     commitment: 3ac95843b5415eef35cbd1556879739e9e766dcf2811265c8e2ca1f45a06d4cc

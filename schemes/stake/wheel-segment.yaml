@@ -1,11 +1,13 @@
 # yaml-language-server: $schema=../schema.json
 title: Stake wheel (segment)
+other_names: [Wheel]
 description: The segment's index from 0, which some records give in place of the multiplier of stake/wheel.
 extends: stake/_generator
 evidence: live
 params:
   segments: {type: integer, enum: [10, 20, 30, 40, 50]}
 outcome: randint(segments)
+result: {kind: wheel, minimum: 0, step: 1}
 vectors:
   - server_seed: 94487b24ed990e977c5c386bf78f4196bc8a35dd268b5459166e4b277d705cfb
     commitment: 3b9b9836373cab637ca6705a7506a59bcc2a72a20722a1cbfc206a6026cb2554

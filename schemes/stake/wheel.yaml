@@ -45,6 +45,7 @@ constants:
 steps:
   segment: randint(segments)
 outcome: multipliers[risk][segments][segment]
+result: {kind: prize}
 bet:
   multiplier: outcome
   advertised_return: 0.99

@@ -10,6 +10,7 @@ constants:
   animals: [[lion, 1], [cheetah, 1], [elephant, 2], [crocodile, 2], [rhino, 4], [penguin, 10]]
 randint: bits(32) % n
 outcome: "[weighted(animals) for place in range(3)]"
+result: {kind: prize}
 vectors:
   - server_seed: "8c6ccd93221a2e055e669f1950128dd92ff088683ecf116d7d8276820d45b052"
     client_seed: "1d947e6516c7f0fc10cd17931c69daa9"

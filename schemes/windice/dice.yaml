@@ -10,6 +10,7 @@ commitment:
 message: "{server_seed}{client_seed}{nonce}"
 digest: {algorithm: sha512}
 outcome: bits(20, below=10**6) % 10000 / 100
+result: {kind: die, minimum: 0, maximum: 99.99, step: 0.01}
 doubt:
   reason: it is the right roll in hundredths, as the site's API gives it; divide rolls and targets by 100
   when: claim == outcome * 100

@@ -13,6 +13,7 @@ commitment:
 message: "{server_seed}"
 digest: {algorithm: hmac-sha256, key: "{client_seed}_{nonce}"}
 outcome: bits(20, below=10**6, otherwise=9999) % 10000 / 100
+result: {kind: die, minimum: 0, maximum: 99.99, step: 0.01}
 vectors:
   - server_seed: c56666ed3e6d69854fd2c5aa72377456b3f49253f25a8ddab8f935cacf0f3717
     client_seed: b1da34d7006ccd399a58290287a715a1

@@ -9,6 +9,7 @@ commitment:
 message: "{server_seed}"
 digest: {algorithm: hmac-sha256, key: "{client_seed}_{nonce}_0"}
 outcome: max(1, floor(min(1e8 / max(fraction() * 1e8, 0.01) * 0.99, 9900000), 2))
+result: {kind: crash, edge: 0.01}
 # Four roundings move the fraction by up to 2e-10, and a multiplier m by up to m * m times that.
 doubt:
   reason: a third party rounds each byte's share of the fraction to ten places, which moves large multipliers, and the site may too

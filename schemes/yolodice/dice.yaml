@@ -12,6 +12,7 @@ digest: {algorithm: hmac-sha512, key: "{server_seed|unhex}"}
 nonce: {first: 1}
 # The last three hex digits, if all 25 groups are rejected, are a third party's rule.
 outcome: bits(20, below=10**6, otherwise=bits(12, at=500))
+result: {kind: die, minimum: 0, maximum: 999999, step: 1}
 bet:
   requires: [target > 0 and target < 999999, target == floor(target)]
   wins: outcome > target if condition == "over" else outcome < target

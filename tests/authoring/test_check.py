@@ -199,3 +199,32 @@ def test_faults_that_no_vector_shows(cli, tmp_path, keys, said):
     result = cli("check", tmp_path / "own.yaml")
     assert result.code == 1
     assert said in result.out + result.err
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"result": "{kind: die, minimum: 0, maximum: 50}"}, "has a maximum of 50"),
+        ({"result": "{kind: die, minimum: 30}"}, "has a minimum of 30"),
+        ({"result": "{kind: die, minimum: 0, maximum: 1000}"}, "run only from"),
+        ({"result": "{kind: wheel, step: 0.1}"}, "has a step of 0.1, but the scheme gives"),
+        ({"result": "{kind: die, minimum: 0, maximum: 100, step: 0.001}"}, "10 steps apart"),
+        ({"result": "{kind: die}", "outcome": 'pick(["H", "T"])'}, "the outcome is text"),
+        ({"result": "{kind: crash, edge: 0.99}", "outcome": "1 / (1 - fraction())"}, "99.0%"),
+        ({"result": "{kind: board}", "outcome": "'[randint(9), randint(9)]'"}, "has a repeat"),
+        ({"seeds": "{alphabet: hex, length: 13}"}, "does not fit a real bet's seed"),
+        ({"seeds": "{alphabet: printable, length: [32, 64]}"}, "of 13 characters"),
+    ],
+)
+def test_a_false_fact_is_an_error(tmp_path, keys, words):
+    path = write(tmp_path / "a.yaml", accept="true", vectors=vector(evidence="live"), **keys)
+    (problem,) = [found for found in check_scheme(path).problems if found.kind == "false-fact"]
+    assert problem.level == "error"
+    assert words in problem.message
+
+
+def test_only_real_bets_show_a_sites_seeds_and_a_bases_facts_fail_no_check(tmp_path):
+    write(tmp_path / "_base.yaml", seeds="{alphabet: hex, length: 64}")
+    assert found(tmp_path, extends="_base.yaml", vectors=vector(evidence="operator")) == []
+    live = vector(evidence="live")
+    assert found(tmp_path, extends="_base.yaml", vectors=live) == [("warning", "false-fact")]

@@ -9,6 +9,7 @@ from math import comb
 import pytest
 
 from pfschemes import Verdict, default_catalogue, get_scheme, verify
+from pfschemes.lint.facts import false_facts
 from pfschemes.schemes.catalogue import scheme_files
 from pfschemes.schemes.validation import schema_faults
 from pfschemes.schemes.yamlfile import read_yaml
@@ -151,3 +152,23 @@ def test_the_step_tables_follow_their_formula(game, tiles):
         for k, value in list(enumerate(tables[difficulty]))[1:]:
             exact = Fraction(98 * comb(tiles, k), 100 * comb(tiles - hazards, k))
             assert abs(Fraction(str(value)) - exact) <= Fraction(1, 200)
+
+
+@pytest.mark.parametrize("scheme_id", IDS)
+def test_each_scheme_states_true_facts(scheme_id):
+    scheme = get_scheme(scheme_id)
+    assert scheme.stated_result.kind
+    assert list(false_facts(scheme)) == []
+    for section in (scheme.definition.keys, scheme.definition.keys.get("bet", {})):
+        for name, keys in section.get("params", {}).items():
+            assert "edge" not in name or (keys["role"], "unit" in keys) == ("edge", True)
+
+
+@needs_shared
+@pytest.mark.parametrize("scheme_id", IDS)
+def test_the_seeds_of_all_real_bets_have_the_stated_shape(scheme_id):
+    scheme = get_scheme(scheme_id)
+    for bet in outside_results(scheme_id):
+        if bet["evidence"] == "live":
+            assert "seeds" in scheme.definition.keys
+            assert scheme.seed_shape.fits(bet["server_seed"])

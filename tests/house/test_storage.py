@@ -111,6 +111,9 @@ def test_a_version_1_database_opens_whole(database):
         assert (bet.nonce, bet.outcome) == (1, dice(house.rotate("ada").revealed, "lucky", 1))
         report = pfschemes.verify(house.export())
     assert (report.verdict, report.bets, report.payouts.matched) == (Verdict.VERIFIED, 4, 1)
+    # The catalogue's scheme has gained facts since, which change no rule.
+    with House(database, "dicesim/dice-sha512") as house:
+        assert {record["scheme"] for record in house.export()} == {"dicesim/dice-sha512"}
 
 
 def test_a_later_format_is_refused(cli, database):

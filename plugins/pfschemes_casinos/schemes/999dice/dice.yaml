@@ -18,10 +18,11 @@ digest: {algorithm: repeated-sha512, key: "{cursor}", bytes: 63}
 cursor: {start: 2}
 nonce: {first: 0}
 outcome: bits(24, below=16 * 10**6) % 10**6
+result: {kind: die, minimum: 0, maximum: 999999, step: 1}
 # The rule of _common/dicebot, with another edge.
 bet:
   params:
-    edge: {type: number, minimum: 0, maximum: 1, default: 0.001, assumed: fixed, description: The house edge as a fraction.}
+    edge: {type: number, minimum: 0, maximum: 1, default: 0.001, assumed: fixed, role: edge, unit: fraction, description: The house edge as a fraction.}
   requires: [target > 0 and target < top, target == floor(target)]
   wins: outcome > target if condition == "over" else outcome < target
   multiplier: (1 - edge) * scale / (top - target if condition == "over" else target)

@@ -10,6 +10,7 @@ sources: [game-verify/public (the operator's calculator), ProvablyFair-org/bcgam
 params:
   cards: {type: integer, minimum: 4, maximum: 6, default: 6, from: length, description: How many cards were dealt.}
 outcome: {plugin: bcgame-baccarat}
+result: {kind: other}
 vectors:
   - server_seed: a61537e0c99e75dac5a301df0ef9691b49d98a2e6c3b4959e25817686f41d82a
     client_seed: pfbcbac16nov2026pair1

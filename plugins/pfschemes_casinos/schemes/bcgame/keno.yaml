@@ -8,6 +8,7 @@ constants:
     1, 30, 11, 40, 2, 29, 12, 39, 3, 28, 13, 38, 4, 27, 14, 37, 5, 26, 15, 36,
     6, 25, 16, 35, 7, 24, 17, 34, 8, 23, 18, 33, 9, 22, 19, 32, 10, 21, 20, 31]
 outcome: {plugin: bcgame-keno}
+result: {kind: board}
 board: {tiles: "range(1, 41)", columns: 8}
 doubt:
   reason: these are the right numbers, but not in the order drawn, which is how the site gives them

@@ -8,6 +8,7 @@ params:
 constants:
   tiles: [7, 2, 19, 25, 1, 13, 5, 24, 14, 6, 15, 9, 22, 16, 3, 17, 18, 20, 8, 21, 4, 12, 10, 23, 11]
 outcome: {plugin: bcgame-mines}
+result: {kind: board}
 board: {tiles: "range(1, 26)"}
 doubt:
   reason: these are the right numbers, but not in the order drawn, which is how the site gives them

@@ -11,6 +11,7 @@ sources: [game-verify/public (the operator's calculator), ProvablyFair-org/bcgam
 params:
   cards: {type: integer, minimum: 5, maximum: 10, default: 10, from: length, description: How many cards were dealt.}
 outcome: {plugin: bcgame-video-poker}
+result: {kind: deck}
 vectors:
   - server_seed: 0fc5c5447c5487c72a9ba12364dcb4f1e4b491f4839633c4773f8782a621d3d0
     client_seed: pfbcvp13nov2026pair1

@@ -8,11 +8,12 @@ era: {note: Version 3.0.0-rc.2.}
 evidence: peer
 sources: [rogervila/provably-fair src/System.php and its tests]
 params:
-  algorithm: {type: string, default: sha512, description: "The HMAC's hash, such as sha256."}
+  algorithm: {type: string, default: sha512, role: rule, description: "The HMAC's hash, such as sha256."}
 commitment: none
 message: "{client_seed}"
 digest: {algorithm: hmac-sha512, key: "{server_seed}"}
 outcome: {plugin: rogervila-crash}
+result: {kind: other}
 vectors:
   - server_seed: example
     client_seed: example
