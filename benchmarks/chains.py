@@ -10,8 +10,8 @@ from timing import HERE, Run, compile_c, pfschemes, print_table, python, scratch
 
 from pfschemes import get_scheme
 from pfschemes.chains.known import chains_of
+from pfschemes.chains.locate import locate
 from pfschemes.chains.results import games_from
-from pfschemes.chains.walk import locate
 
 SCHEME = get_scheme("bustabit/crash-v2")
 KNOWN = chains_of(SCHEME)[0].checkpoints

@@ -16,10 +16,10 @@ from .batches import Outcomes as Outcomes
 from .batches import Pieces as Pieces
 from .batches import row_bytes as row_bytes
 from .chains.known import chains_of as chains_of
+from .chains.locate import Place as Place
+from .chains.locate import locate as locate
 from .chains.results import games_from as games_from
 from .chains.results import recompute as recompute
-from .chains.walk import Place as Place
-from .chains.walk import locate as locate
 from .cli.options import json_option as json_option
 from .cli.options import params_option as params_option
 from .cli.output import TerminalProgress as TerminalProgress

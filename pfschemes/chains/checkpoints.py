@@ -1,16 +1,23 @@
-"""Checkpoint files: every few thousandth hash of a chain, up to the latest that is known."""
+"""Checkpoints: every few thousandth hash of a chain. They are stored, made and checked here."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
+
+from pfschemes._util.columns import Array
 from pfschemes._util.files import replacing
+from pfschemes._util.progress import Progress, no_progress
+from pfschemes.chains.link import Link
 from pfschemes.errors import InputError
 
 FOLDER = "_checkpoints"
 FORMAT_VERSION = 1
 SPACING = 5_000
+# Enough hashes for their results to be computed on every core.
+_BLOCK_ROWS = 2**18
 _COMMENT = "# pfschemes checkpoints: the anchor, the hash after each spacing, and the latest hash."
 
 
@@ -23,6 +30,10 @@ class Checkpoints:
     # The steps from the last hash to the anchor.
     links: int = 0
     spacing: int = SPACING
+
+    @property
+    def anchor(self) -> str:
+        return self.hashes[0].hex()
 
     def steps(self, index: int) -> int:
         """The steps from `hashes[index]` to the anchor."""
@@ -41,17 +52,17 @@ def path_in(folder: Path, anchor: str) -> Path:
 
 
 def find_checkpoints(folders: Iterable[Path], anchor: bytes, rule: str) -> Checkpoints:
-    """The longest that any of these folders has for a chain, or else its anchor alone."""
+    """A chain's longest checkpoints in any of these folders, or else its anchor alone."""
     paths = {path_in(folder, anchor.hex()).resolve() for folder in folders}
     found = [read_checkpoints(path) for path in sorted(paths) if path.is_file()]
-    fitting = [it for it in found if it.rule == rule and it.hashes[0] == anchor]
-    return max(fitting, key=lambda it: it.links, default=Checkpoints(rule, [anchor]))
+    fitting = [stored for stored in found if stored.rule == rule and stored.hashes[0] == anchor]
+    return max(fitting, key=lambda stored: stored.links, default=Checkpoints(rule, [anchor]))
 
 
 def read_checkpoints(path: Path) -> Checkpoints:
     text = path.read_text(encoding="utf-8-sig", errors="replace")
     try:
-        version, checksum, *lines = (it for it in text.splitlines() if it and it[0] != "#")
+        version, checksum, *lines = (line for line in text.splitlines() if line and line[0] != "#")
         if int(version.removeprefix("version ")) > FORMAT_VERSION:
             raise InputError(f"{path} is in a newer format ({version}); upgrade pfschemes")
         rule, links, spacing = (line.partition(" ")[2] for line in lines[:3])
@@ -69,7 +80,7 @@ def read_checkpoints(path: Path) -> Checkpoints:
 
 
 def write_checkpoints(checkpoints: Checkpoints, folder: Path) -> Path:
-    path = path_in(folder, checkpoints.hashes[0].hex())
+    path = path_in(folder, checkpoints.anchor)
     if path.is_file() and (links := read_checkpoints(path).links) > checkpoints.links:
         raise InputError(f"{path} already covers more of the chain: {links:,} links")
     path.parent.mkdir(exist_ok=True)
@@ -84,3 +95,79 @@ def _checksum(lines: list[str]) -> str:
 
 def _damaged(path: Path) -> InputError:
     return InputError(f"the checkpoint file {path} is damaged; restore it, or delete it")
+
+
+class BrokenCheckpointsError(InputError):
+    """A checkpoint does not lead to the one below it."""
+
+    def __init__(self, checkpoints: Checkpoints, index: int) -> None:
+        low, high = checkpoints.steps(index - 1), checkpoints.steps(index)
+        super().__init__(
+            f"the checkpoints of {checkpoints.anchor} are wrong: the hash at {high:,} steps does "
+            f"not lead to the one at {low:,}; delete the file, and save it again"
+        )
+
+
+def make_checkpoints(
+    link: Link, latest: str, links: int, anchor: str, progress: Progress = no_progress
+) -> Checkpoints:
+    """Walk from the latest hash to the anchor, which should lie `links` steps below it."""
+    hashes, left = [link.read(latest)], links
+    while left:
+        at, taken = link.walk(hashes[-1], left % SPACING or SPACING)
+        hashes.append(at)
+        left -= taken
+        progress("making checkpoints", links - left, links)
+    if hashes[-1].hex() != anchor:
+        raise InputError(f"the present checkpoints of {anchor} are wrong; delete them")
+    return Checkpoints(link.rule, hashes[::-1], links)
+
+
+def check_checkpoints(
+    link: Link, checkpoints: Checkpoints, progress: Progress = no_progress
+) -> None:
+    """Hash every link up to the last checkpoint. Raises `BrokenCheckpointsError`."""
+    links, done = checkpoints.links, 0
+    for steps, _ in all_hashes(link, checkpoints, range(1, links + 1), job=links):
+        done += len(steps)
+        progress("checking links", done, links)
+
+
+def all_hashes(
+    link: Link, checkpoints: Checkpoints, wanted: range, job: int
+) -> Iterator[tuple[Array, Array]]:
+    """The hashes at the `wanted` steps from the anchor, as blocks of (steps, hashes) in no order.
+
+    Segment `i` runs from checkpoint `i` down to just above checkpoint `i - 1`. Whole segments are
+    walked side by side, and each must arrive at the checkpoint below it.
+    """
+    first, last = wanted.start, wanted.stop - 1
+    whole = []
+    for index in range(1, len(checkpoints.hashes)):
+        below, top = checkpoints.steps(index - 1), checkpoints.steps(index)
+        if first <= below + 1 and top <= last and top - below == checkpoints.spacing:
+            whole.append(index)
+        elif first <= top and below < last:
+            *hashes, end = link.trail(checkpoints.hashes[index], top - below + 1)
+            if end != checkpoints.hashes[index - 1]:
+                raise BrokenCheckpointsError(checkpoints, index)
+            steps = np.arange(top, below, -1)
+            kept = (steps >= first) & (steps <= last)
+            yield steps[kept], link.table(hashes)[kept]
+    if whole:
+        yield from _side_by_side(link, checkpoints, whole, job)
+
+
+def _side_by_side(
+    link: Link, checkpoints: Checkpoints, segments: list[int], job: int
+) -> Iterator[tuple[Array, Array]]:
+    at = link.table([checkpoints.hashes[index] for index in segments])
+    tops = np.array(segments) * checkpoints.spacing
+    depth = max(_BLOCK_ROWS // len(segments), 1)
+    for start in range(0, checkpoints.spacing, depth):
+        below_top = np.arange(start, min(start + depth, checkpoints.spacing))
+        block, at = np.split(link.trails(at, len(below_top), job), [-len(segments)])
+        yield (tops - below_top[:, None]).ravel(), block
+    for index, end in zip(segments, at, strict=True):
+        if end.tobytes() != checkpoints.hashes[index - 1]:
+            raise BrokenCheckpointsError(checkpoints, index)

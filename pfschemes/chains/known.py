@@ -1,36 +1,26 @@
 """The anchored chains of a game, over all its eras."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from pfschemes.chains.checkpoints import Checkpoints, find_checkpoints
-from pfschemes.chains.links import Link
+from pfschemes.chains.link import Link
 from pfschemes.schemes.catalogue import Catalogue, default_catalogue
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.schemes.spec import Anchor
 
 # Further than any walk can go, and safe to add and subtract in 64 bits.
 ENDLESS = 2**60
-# How far past its checkpoints to look for a chain of no stated length. Most are this long.
-USUAL_LENGTH = 10_000_000
 
-DERIVED = (
+DERIVED_NOTE = (
     "the anchor was derived from a later game, and is not the operator's commitment: it shows "
     "that the games lie on the site's chain, not that the site announced that chain beforehand"
 )
 
 
-class Landmark(NamedTuple):
-    """A checkpoint or an anchor, which ends a walk."""
-
-    anchor: str
-    steps: int
-
-
 @dataclass(frozen=True, eq=False)
 class KnownChain:
-    """One anchor of one era. Two eras may play different stretches of the same chain."""
+    """One anchor of one era. Two eras may play different parts of the same chain."""
 
     era: Scheme
     anchor: Anchor
@@ -38,17 +28,18 @@ class KnownChain:
     checkpoints: Checkpoints
 
     @property
-    def first(self) -> int:
+    def first_steps(self) -> int:
         """The fewest steps from one of this era's games to the anchor."""
         return max(self._steps_of("first_game", 0), 0)
 
     @property
-    def last(self) -> int:
+    def last_steps(self) -> int:
+        """The most steps from one of this era's games to the anchor."""
         return min(self._steps_of("last_game", ENDLESS), self.anchor.length or ENDLESS)
 
     @property
-    def reach(self) -> int:
-        """The longest walk that any game of the chain needs to a landmark."""
+    def longest_walk(self) -> int:
+        """The most steps from any game of the chain to a checkpoint."""
         if self.anchor.length is None:
             return ENDLESS
         between = self.checkpoints.spacing if self.checkpoints.links else 0
@@ -56,7 +47,7 @@ class KnownChain:
 
     def covers(self, steps: Any) -> Any:
         """Whether this era played the game that is so many steps up. Takes an array too."""
-        return (steps >= self.first) & (steps <= self.last)
+        return (steps >= self.first_steps) & (steps <= self.last_steps)
 
     def game(self, steps: int) -> int | None:
         """The site's number for the game that is so many steps up, if the anchor has one."""
@@ -74,10 +65,11 @@ def chains_of(scheme: Scheme, catalogue: Catalogue | None = None) -> list[KnownC
     folders = [folder.path for folder in (catalogue or default_catalogue()).folders]
     if scheme.definition.is_file and scheme.definition.path:
         folders.append(scheme.definition.path.parent)
-    return [
-        KnownChain(scheme, it, link, find_checkpoints(folders, link.read(it.hash), link.rule))
-        for it in scheme.chain.anchors
-    ]
+    chains = []
+    for anchor in scheme.chain.anchors:
+        checkpoints = find_checkpoints(folders, link.read(anchor.hash), link.rule)
+        chains.append(KnownChain(scheme, anchor, link, checkpoints))
+    return chains
 
 
 def chains_of_game(scheme: Scheme, catalogue: Catalogue) -> list[KnownChain]:
@@ -101,20 +93,3 @@ def why_not_reached(scheme: Scheme, max_steps: int | None) -> str:
         f"the hash reaches no known anchor of {scheme.id}. This is no proof of cheating: it may be "
         "mistyped, or the site may have started a new chain; ask for its terminating hash"
     )
-
-
-def by_rule(chains: Iterable[KnownChain]) -> dict[str, list[KnownChain]]:
-    """The chains that one walk can search together, because they share a link."""
-    grouped: dict[str, list[KnownChain]] = {}
-    for chain in chains:
-        grouped.setdefault(chain.link.rule, []).append(chain)
-    return grouped
-
-
-def landmarks(chains: Iterable[KnownChain]) -> dict[bytes, Landmark]:
-    found: dict[bytes, Landmark] = {}
-    for chain in chains:
-        for index, raw in enumerate(chain.checkpoints.hashes):
-            if raw not in found:
-                found[raw] = Landmark(chain.anchor.hash, chain.checkpoints.steps(index))
-    return found

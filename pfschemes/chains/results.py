@@ -12,10 +12,10 @@ from pfschemes._util.columns import Array
 from pfschemes._util.parallel import prefetched
 from pfschemes._util.progress import Progress, no_progress
 from pfschemes.batches import Batch, HexRows, Outcome, Outcomes
+from pfschemes.chains.checkpoints import all_hashes
 from pfschemes.chains.known import KnownChain
-from pfschemes.chains.links import Link
-from pfschemes.chains.segments import all_hashes
-from pfschemes.chains.walk import Place
+from pfschemes.chains.link import Link
+from pfschemes.chains.locate import Place
 from pfschemes.errors import InputError, UndefinedOutcomeError
 from pfschemes.schemes.chunks import keep_freed_memory
 from pfschemes.schemes.explain import show_outcome
@@ -75,7 +75,7 @@ def games_from(
         waiting[rows] = False
         if len(rows):
             era = chain.era
-            theirs = {name: it for name, it in (params or {}).items() if name in era.params}
+            theirs = {name: value for name, value in (params or {}).items() if name in era.params}
             outcomes = _outcomes(era, table[rows], _salt(chain, salt), theirs, progress)
             games += [
                 _game(chain, raw, up, outcome)
@@ -101,10 +101,10 @@ def _outcomes(
 
 
 def _checked(outcomes: Outcomes) -> Outcomes:
-    """A game may have no outcome, but any other failure, such as a missing extra, is all games'."""
-    for failure, _ in outcomes.errors.items():
-        if failure.kind is not UndefinedOutcomeError:
-            raise failure.exception()
+    """A game may have no outcome, but any other error, such as a missing extra, is raised."""
+    for error, _ in outcomes.errors.items():
+        if error.kind is not UndefinedOutcomeError:
+            raise error.exception()
     return outcomes
 
 
@@ -128,22 +128,18 @@ def recompute(
 
     Each link is hashed on the way, and a wrong checkpoint raises before the iteration ends.
     """
-    played, done = checkpointed(chain), 0
+    last = min(chain.last_steps, chain.checkpoints.links)
+    played, done = range(max(chain.first_steps, 1), last + 1), 0
     salt, job = _salt(chain, salt), 2 * len(played)
     keep_freed_memory()
     # Walk the next block while this one is computed: a walk alone would leave cores idle.
-    for steps, table in prefetched(all_hashes(chain, played.start, played.stop - 1, job), 1):
+    for steps, table in prefetched(all_hashes(chain.link, chain.checkpoints, played, job), 1):
         batch, start = Batch(len(table), HexRows(table), salt, params=params or {}, job=job), 0
         for outcomes in chain.era.compute_chunks(batch):
             rows = slice(start, start + len(outcomes))
             start, done = rows.stop, done + len(outcomes)
             progress("computing results", done, len(played))
             yield Results(steps[rows], HexRows(table[rows]), _checked(outcomes))
-
-
-def checkpointed(chain: KnownChain) -> range:
-    """The steps of the games that the chain's era played, as far as its checkpoints go."""
-    return range(max(chain.first, 1), min(chain.last, chain.checkpoints.links) + 1)
 
 
 @dataclass

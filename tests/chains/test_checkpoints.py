@@ -12,8 +12,12 @@ import pytest
 
 import pfschemes
 from chains import reference
-from pfschemes.chains.checkpoints import Checkpoints, read_checkpoints, write_checkpoints
-from pfschemes.chains.segments import check_checkpoints
+from pfschemes.chains.checkpoints import (
+    Checkpoints,
+    check_checkpoints,
+    read_checkpoints,
+    write_checkpoints,
+)
 from support import ROOT, code_blocks
 
 HASHES = reference.chain_from(reference.stray("checkpoints"), 12_345)
@@ -40,7 +44,7 @@ def test_every_shipped_file_belongs_to_an_anchor_and_its_links_hold():
         assert chain.checkpoints.links
         # Fifty million links take half a minute without the fast extra.
         if find_spec("numba") or chain.checkpoints.links < 500_000:
-            check_checkpoints(chain)
+            check_checkpoints(chain.link, chain.checkpoints)
 
 
 def test_the_manuals_command_regenerates_a_shipped_file(cli, tmp_path):

@@ -11,7 +11,7 @@ from chains.reference import STAKE_SALT, chain_from, previous_of_bytes, stray
 from pfschemes._util.progress import no_progress
 from pfschemes.audit.chains import kind_of
 from pfschemes.chains.checkpoints import Checkpoints, write_checkpoints
-from pfschemes.chains.links import Link
+from pfschemes.chains.link import Link
 from pfschemes.chains.rounds import check_rounds
 from support import SHARED, needs_shared
 
@@ -30,6 +30,7 @@ def catalogue(tmp_path_factory):
     folder = tmp_path_factory.mktemp("schemes")
     anchor = {"hash": TRUE[0], "length": 3_000, "salt": STAKE_SALT}
     anchors = {"numbered": [{**anchor, "game": 0}], "unnumbered": [anchor], "adrift": []}
+    anchors["endless"] = [{"hash": TRUE[0]}]
     for name, found in anchors.items():
         chain = {"algorithm": "sha256", "anchors": found}
         keys = {"title": name, "extends": "stake/crash", "chain": chain}
@@ -155,6 +156,12 @@ def test_max_steps_bounds_the_walk_to_a_checkpoint(check):
     assert check([(None, TRUE[105])], max_steps=5).kinds == {}
     assert "--max-steps 4" in check([(None, TRUE[105])], max_steps=4).problems[0].message
     assert check(games(100, 101), max_steps=0).kinds == {0: NOT_REACHED, 1: NOT_REACHED}
+
+
+def test_a_huge_max_steps_is_no_limit(check):
+    rows = unnumbered(games(101, 2_000)[::150])
+    for count in range(6, len(rows)):
+        assert check(rows[:count], "endless", max_steps=10**30).anchored.all()
 
 
 @pytest.mark.parametrize("text", ["", TRUE[51][:-1], TRUE[51] + " ", "z" * 64, "é" * 64])

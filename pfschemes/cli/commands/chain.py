@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from pfschemes._util.text import tidy_hex
 from pfschemes.cli.options import json_option, params_option
 from pfschemes.cli.output import TerminalProgress, echo, echo_json, echo_table
 from pfschemes.errors import InputError, MissingExtraError
@@ -16,7 +17,7 @@ from pfschemes.schemes.spec import GRADES
 
 if TYPE_CHECKING:
     from pfschemes.chains.known import KnownChain
-    from pfschemes.chains.walk import Place
+    from pfschemes.chains.locate import Place
 
 _WRONG_CHECKPOINTS, _NOT_REACHED = 1, 3
 _MOST_PREVIOUS = 1_000_000
@@ -67,8 +68,8 @@ def command(
     Gives the game's number, era and result. Exits with 3 if it reaches no anchor, which is no
     proof of cheating. --summary and --check-checkpoints take no HASH.
     """
-    from pfschemes.chains.segments import save_checkpoints
-    from pfschemes.chains.walk import locate
+    from pfschemes.chains.checkpoints import make_checkpoints, write_checkpoints
+    from pfschemes.chains.locate import locate
 
     scheme = get_scheme(name)
     scheme.read_params(params)
@@ -81,10 +82,12 @@ def command(
         raise click.UsageError("give a game's HASH, or --summary, or --check-checkpoints")
     with TerminalProgress() as progress:
         place = locate(scheme, game_hash, max_steps=max_steps, progress=progress)
-        facts = _facts(scheme, game_hash.lower(), place, max_steps)
+        facts = _facts(scheme, tidy_hex(game_hash), place, max_steps)
         _add_results(facts, scheme, place, previous, salt, params, progress)
         if place and folder:
-            facts["checkpoints"] = str(save_checkpoints(place, folder, progress))
+            link = place.chains[0].link
+            made = make_checkpoints(link, place.hash, place.steps, place.anchor.hash, progress)
+            facts["checkpoints"] = str(write_checkpoints(made, folder))
     if as_json:
         echo_json(facts)
     else:
@@ -115,10 +118,10 @@ def _facts(
 
 
 def _notes(scheme: Scheme, place: "Place") -> Iterator[str]:
-    from pfschemes.chains.known import DERIVED
+    from pfschemes.chains.known import DERIVED_NOTE
 
     if place.anchor.derived:
-        yield DERIVED
+        yield DERIVED_NOTE
     if place.era is None:
         yield "no era played this hash: it is the chain's end, or outside their games"
     elif place.era.id != scheme.id:
@@ -140,8 +143,8 @@ def _add_results(
     from pfschemes.chains.results import games_from
 
     games = []
-    bound = salt or scheme.defaults.get("client_seed") or (place and place.anchor.salt)
-    if "client_seed" in scheme.inputs and not bound and not previous:
+    known_salt = salt or scheme.defaults.get("client_seed") or (place and place.anchor.salt)
+    if "client_seed" in scheme.inputs and not known_salt and not previous:
         facts["notes"].append("for the game's result, give its salt with --client-seed")
         return
     try:
@@ -183,16 +186,16 @@ def _show(facts: dict[str, Any]) -> None:
 
 def _show_games(games: list[dict[str, Any]]) -> None:
     label = next((key for key in ("game", "steps") if games[0][key] is not None), "back")
-    eras = ["era"] * (games[0]["era"] != games[-1]["era"])
+    columns = ["hash"] if games[0]["era"] == games[-1]["era"] else ["hash", "era"]
     rows = [
         [
             game.get(label, back),
             "undefined" if game["outcome"] is None else show_outcome(game["outcome"]),
-            *(game[key] for key in ("hash", *eras)),
+            *(game[key] for key in columns),
         ]
         for back, game in enumerate(games, 1)
     ]
-    echo_table([[label, "outcome", "hash", *eras], *rows], indent=2, right=(0, 1))
+    echo_table([[label, "outcome", *columns], *rows], indent=2, right=(0, 1))
 
 
 def _checkpointed(scheme: Scheme) -> list["KnownChain"]:
@@ -204,14 +207,14 @@ def _checkpointed(scheme: Scheme) -> list["KnownChain"]:
 
 
 def _check(scheme: Scheme, as_json: bool) -> int:
-    from pfschemes.chains.segments import BrokenCheckpointsError, check_checkpoints
+    from pfschemes.chains.checkpoints import BrokenCheckpointsError, check_checkpoints
 
     found = []
     with TerminalProgress() as progress:
         for chain in _checkpointed(scheme):
             entry = {"anchor": chain.anchor.hash, "links": chain.checkpoints.links, "error": None}
             try:
-                check_checkpoints(chain, progress)
+                check_checkpoints(chain.link, chain.checkpoints, progress)
             except BrokenCheckpointsError as error:
                 entry["error"] = str(error)
             found.append(entry)
@@ -231,7 +234,7 @@ def _summarize(scheme: Scheme, salt: str | None, params: Params, as_json: bool) 
     chains = _checkpointed(scheme)
     chains = [chain for chain in chains if salt and chain.anchor.salt == salt] or chains
     with TerminalProgress() as progress:
-        found = [summarize(it, salt=salt, params=params, progress=progress) for it in chains]
+        found = [summarize(chain, salt=salt, params=params, progress=progress) for chain in chains]
     if as_json:
         echo_json({"scheme": scheme.id, "chains": [summary.as_dict() for summary in found]})
         return 0

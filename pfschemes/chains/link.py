@@ -20,7 +20,7 @@ from pfschemes.schemes.templates import Field
 
 
 class Link:
-    """A scheme's chain step. Hashes are raw bytes here, and one hash always goes by `hashlib`."""
+    """A scheme's chain step, on hashes as raw bytes. A table has a hash in each row."""
 
     def __init__(self, scheme: Scheme) -> None:
         if scheme.chain is None:
@@ -37,7 +37,7 @@ class Link:
         self.size = self.step_all(np.zeros((1, 32), np.uint8)).shape[1]
         if self.step_all(np.zeros((1, self.size + 1), np.uint8)).shape[1] != self.size:
             raise InputError(f"{scheme.id}: the chain's algorithm gives hashes of no fixed length")
-        self._bare = _bare_step(self._hash)
+        self._plain = _plain_step(self._hash)
 
     def read(self, text: str) -> bytes:
         """A hash from its hex digits, in either case."""
@@ -66,22 +66,20 @@ class Link:
         return np.frombuffer(b"".join(hashes), np.uint8).reshape(len(hashes), self.size)
 
     def step_all(self, table: Array, job: int = 0) -> Array:
-        """One step from each row. With `job`, the links wanted in all, a plugin may do it."""
+        """One step from each row. `job` is the whole job's links, for a batch digest to judge."""
         batch = Batch(len(table), HexRows(table), params=self._params)
-        inputs = BetColumns(batch, self._scheme.constants)
-        previous = self._hash.digests(inputs, job=job)
-        if failure := inputs.errors.items():
-            raise failure[0][0].exception()
+        bets = BetColumns(batch, self._scheme.constants)
+        previous = self._hash.digests(bets, job=job)
+        for error, _ in bets.errors.items():
+            raise error.exception()
         return previous
 
     def trails(self, table: Array, steps: int, job: int) -> Array:
         """`table`, then one step from each row, and so on: `steps` + 1 tables, end to end."""
-        if self._bare and (digest := self._hash.in_hashlib):
-            registry = self._hash.registry
-            in_hex = self._bare[1] is hexlify
-            if (
-                fast := accelerated_trails(registry, digest, table, in_hex, steps, job)
-            ) is not None:
+        if self._plain and (digest := self._hash.in_hashlib):
+            in_hex = self._plain[1] is hexlify
+            fast = accelerated_trails(self._hash.registry, digest, table, in_hex, steps, job)
+            if fast is not None:
                 return fast
         tables = [table]
         for _ in range(steps):
@@ -91,13 +89,13 @@ class Link:
     def walk(self, at: bytes, steps: int, stops: Container[bytes] = ()) -> tuple[bytes, int]:
         """Take this many steps, or fewer to one of `stops`. Gives the hash and the steps taken."""
         taken = 0
-        if self._bare is None:
+        if self._plain is None:
             while taken < steps and not (taken and at in stops):
                 at, taken = self.step_all(self.table([at])).tobytes(), taken + 1
             return at, taken
         # Each link needs the one before, so nothing beats a bare loop.
-        new, encode = self._bare
-        for taken in range(1, steps + 1):  # noqa: B007 - it is the result
+        new, encode = self._plain
+        for taken in range(1, steps + 1):  # noqa: B007 - `taken` is returned
             at = new(encode(at)).digest()
             if at in stops:
                 break
@@ -112,15 +110,17 @@ class Link:
         return hashes
 
 
-def _bare_step(link: Hash) -> tuple[Any, Callable[[bytes], bytes]] | None:
+def _plain_step(link: Hash) -> tuple[Any, Callable[[bytes], bytes]] | None:
     """The `hashlib` constructor and the encoding of a link that hashes the seed and no more."""
     digest = link.in_hashlib
-    match link.template.parts if link.template and digest and not digest.keyed else None:
+    if digest is None or digest.keyed or link.template is None:
+        return None
+    match link.template.parts:
         case (Field(name="server_seed", filters=()),):
             encode: Callable[[bytes], bytes] = hexlify
         case (Field(name="server_seed", filters=(Registration(name="unhex"),)),):
             encode = bytes
         case _:
             return None
-    name = digest.hashlib_name if digest else ""
+    name = digest.hashlib_name
     return getattr(hashlib, name, None) or partial(hashlib.new, name), encode
