@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pfschemes.analysis.graph import Draw, Node, Step, apply
 from pfschemes.analysis.reads import Read, Reader
+from pfschemes.formula import arithmetic
 from pfschemes.formula.values import Value, is_double
 
 _EXACT_IN_DOUBLES = 2**53
@@ -36,8 +37,12 @@ def joined(reader: Reader, a: Value, b: Value) -> Value:
     number = Number(high.read, low.read)
     reader.note_number(number)
     if not is_double(a.example) and not is_double(b.example):
-        return apply("x0 * x1", number, 2**low.shift) if low.shift else number
-    return apply("x0 * x1", number, 2.0**low.shift) if number.size <= _EXACT_IN_DOUBLES else None
+        return apply(arithmetic.multiply, number, 2**low.shift) if low.shift else number
+    return (
+        apply(arithmetic.multiply, number, 2.0**low.shift)
+        if number.size <= _EXACT_IN_DOUBLES
+        else None
+    )
 
 
 def _scaled(value: Value) -> _Scaled | None:
@@ -48,11 +53,11 @@ def _scaled(value: Value) -> _Scaled | None:
         if not isinstance(constant, int | float) or abs(constant) > 2**200:
             return None
         power = math.frexp(constant)[1] - 1
-        if value.text == "x0 * x1" and constant == 2.0**power:
+        if value.primitive is arithmetic.multiply and constant == 2.0**power:
             shift += power
-        elif value.text == "x0 / x1" and constant is second and constant == 2.0**power:
+        elif value.primitive is arithmetic.divide and constant is second and constant == 2.0**power:
             shift -= power
-        elif value.text != "x0 + x1" or constant:
+        elif value.primitive is not arithmetic.add or constant:
             return None
         if abs(shift) > 200:
             return None

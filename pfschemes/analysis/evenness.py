@@ -14,6 +14,8 @@ from pfschemes.analysis.graph import Draw, Node, NotCountableError, Step
 from pfschemes.analysis.reads import Read
 from pfschemes.analysis.sweep import sweep
 from pfschemes.analysis.tables import Table
+from pfschemes.formula import arithmetic
+from pfschemes.formula.functions import numbers
 from pfschemes.formula.values import is_integer
 
 # The likeliest value may be this many times as likely as the rarest: 1,000 words for each value.
@@ -25,10 +27,11 @@ _RAW_VALUES = 256
 _FACES = 10
 # In a die with a fault, at least this share of the values are still equally likely.
 _MOSTLY = 0.9
-_SHIFTS = {"x0 + x1", "x0 - x1", "x0 * x1", "-x0", "+x0", "float(x0)"}
-_SCALINGS = {"x0 / x1"}
-_CUTS = {"x0 // x1", "x0 % x1", "floor(x0)", "floor(x0, x1)", "round(x0)", "round(x0, x1)"}
-_CUTS |= {"round(x0, ties=x1)", "round(x0, x1, ties=x2)"}
+_SHIFTS = {
+    *(arithmetic.add, arithmetic.subtract, arithmetic.multiply),
+    *(arithmetic.negate, arithmetic.unary_plus, numbers.float_),
+}
+_ROUNDINGS = {numbers.floor, numbers.round_}
 
 
 class Line(NamedTuple):
@@ -43,17 +46,15 @@ class Line(NamedTuple):
         return [
             step
             for step in self.steps
-            if step.text in _CUTS
-            and not (
-                step.text.startswith(("floor", "round")) and is_integer(step.inputs[0].example)
-            )
+            if _can_cut(step)
+            and not (step.primitive in _ROUNDINGS and is_integer(step.inputs[0].example))
         ]
 
     @property
     def shape(self) -> tuple[Any, ...]:
         """Equal for lines that differ only in which bits they read."""
         constants = (
-            (step.text, *(None if isinstance(it, Node) else it for it in step.operands))
+            (step.operation, *(None if isinstance(it, Node) else it for it in step.operands))
             for step in self.steps
         )
         return type(self.draw), self.draw.size, self.draw.origin, *constants
@@ -64,7 +65,8 @@ class Line(NamedTuple):
         if len(self.cuts) != 1 or not isinstance(self.draw, Read):
             return None
         cut = self.cuts[0]
-        if cut.text.startswith(("floor(x0, x1", "round(x0, x1")):
+        has_places = len(cut.operands) - len(cut.operation.keywords) == 2
+        if cut.primitive in _ROUNDINGS and has_places:
             return float(10.0 ** -cut.operands[1])
         return 1.0 if is_integer(cut.example) else None
 
@@ -99,14 +101,14 @@ def _while_raw(line: Line) -> Line:
     """
     few = not isinstance(line.draw, Read) and line.draw.size < _RAW_VALUES
     for cut in line.cuts:
-        if few and not (cut.text == "x0 % x1" and abs(cut.operands[1]) >= _FACES):
+        if few and not (cut.primitive is arithmetic.remainder and abs(cut.operands[1]) >= _FACES):
             return Line(line.draw, line.steps[: line.steps.index(cut)])
         few = cut is not line.cuts[-1] and _leaves_few(line.draw, cut)
     return line
 
 
 def _leaves_few(draw: Draw, cut: Step) -> bool:
-    if cut.text == "x0 % x1":
+    if cut.primitive is arithmetic.remainder:
         return is_integer(cut.example) and bool(abs(cut.operands[1]) < _RAW_VALUES)
     try:
         return len(sweep(draw, [cut], Table(), 8 * _RAW_VALUES)[0]) < _RAW_VALUES
@@ -116,9 +118,16 @@ def _leaves_few(draw: Draw, cut: Step) -> bool:
 
 def _keeps_even(step: Step) -> bool:
     random = [place for place, it in enumerate(step.operands) if isinstance(it, Node)]
-    if step.text in _SHIFTS:
+    if step.primitive in _SHIFTS:
         return len(random) == 1
-    return random == [0] and step.text in _CUTS | _SCALINGS
+    return random == [0] and (step.primitive is arithmetic.divide or _can_cut(step))
+
+
+def _can_cut(step: Step) -> bool:
+    if step.primitive in _ROUNDINGS:
+        # Rounding to significant digits, unlike rounding to places, leaves uneven gaps.
+        return set(step.operation.keywords) <= {"ties"}
+    return step.primitive in (arithmetic.floor_divide, arithmetic.remainder)
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,23 @@
 """A bet as a graph: independent draws at the leaves, one operation of the language at each node.
 
-A node computes by running a one-operation formula in the evaluator, so the graph has no
-arithmetic of its own.
+A node computes by calling the same function as the evaluator, so the graph has no arithmetic of
+its own.
 """
 
-import ast
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import numpy as np
 
 from pfschemes._util.columns import Array
 from pfschemes._util.row_errors import RowErrors
-from pfschemes.formula.evaluator import evaluate
-from pfschemes.formula.functions import BUILT_IN
+from pfschemes.formula.arithmetic import truth
+from pfschemes.formula.functions.lists import band
 from pfschemes.formula.run import Run
-from pfschemes.formula.syntax import Formula, Function
+from pfschemes.formula.selection import select
+from pfschemes.formula.traversal import Primitive
 from pfschemes.formula.values import Value, is_column
-
-SELECT = "x1 if x0 else x2"
 
 
 class NotCountableError(Exception):
@@ -29,15 +26,18 @@ class NotCountableError(Exception):
 
 @dataclass(frozen=True)
 class Operation:
-    """A formula over x0, x1 and so on."""
+    """One call of a primitive. `keywords` are the names of its last operands."""
 
-    formula: Formula
+    primitive: Primitive
+    keywords: tuple[str, ...]
     exact: bool
 
-    def __call__(self, operands: Iterable[Value], rows: int) -> tuple[Value, RowErrors]:
+    def __call__(self, operands: Sequence[Value], rows: int) -> tuple[Value, RowErrors]:
         run = Run(rows, RowErrors(rows), exact=self.exact)
-        names = {f"x{place}": operand for place, operand in enumerate(operands)}
-        return evaluate(self.formula, run, names), run.errors
+        positional = len(operands) - len(self.keywords)
+        named = dict(zip(self.keywords, operands[positional:], strict=True))
+        with np.errstate(all="ignore"):
+            return self.primitive(run, *operands[:positional], **named), run.errors
 
 
 class Node:
@@ -74,7 +74,7 @@ class Step(Node):
     ) -> None:
         super().__init__(example, list(dict.fromkeys(nodes_in(operands))))
         self.operation, self.operands, self.path = operation, operands, path
-        self.text = operation.formula.text
+        self.primitive = operation.primitive
 
     def compute(self, columns: Mapping[Node, Value], rows: int) -> tuple[Value, Array]:
         """Its column, given those of its inputs, and the rows in which it is defined."""
@@ -102,11 +102,10 @@ def substituted(value: Value, replacement: Callable[[Node], Value]) -> Value:
 
 
 def apply(
-    text: str, *operands: Value, exact: bool = False, functions: Mapping[str, Function] = BUILT_IN
+    primitive: Primitive, *operands: Value, exact: bool = False, keywords: tuple[str, ...] = ()
 ) -> Value:
-    """The formula `text` of these operands: a constant if they all are, and otherwise nodes."""
-    names = frozenset(f"x{place}" for place in range(len(operands)))
-    operation = Operation(Formula(text, _tree(text), names, functions), exact)
+    """The result on these operands: a constant if they all are constants, and otherwise nodes."""
+    operation = Operation(primitive, keywords, exact)
     given = list(operands)
     example, errors = operation(substituted(given, lambda node: node.example), 1)
     if next(nodes_in(given), None) is None:
@@ -124,9 +123,17 @@ def apply(
     return wrapped(example, ())
 
 
-@cache
-def _tree(text: str) -> ast.expr:
-    return ast.parse(text, mode="eval").body
+def conditional(run: Run, test: Value, then: Value, otherwise: Value) -> Value:
+    """`then if test else otherwise`, as a primitive."""
+    taken = truth(test)
+    if isinstance(taken, np.ndarray):
+        return select(run, taken, then, otherwise)
+    return then if taken else otherwise
+
+
+def band_index(run: Run, x: Value, minimums: list[Value]) -> Value:
+    """The place of the last of these rising minimums that `x` reaches. It is monotone in `x`."""
+    return band(run, [[minimum, place] for place, minimum in enumerate(minimums)], x)
 
 
 def ordered(roots: Iterable[Node], known: Collection[Node] = ()) -> list[Node]:

@@ -12,12 +12,20 @@ from pfschemes.analysis import evenness
 from pfschemes.analysis.cells import as_array
 from pfschemes.analysis.counting import MOST_VALUES, distribution
 from pfschemes.analysis.evenness import Evenness, Line
-from pfschemes.analysis.graph import SELECT, Draw, Node, NotCountableError, Step, apply, ordered
+from pfschemes.analysis.graph import (
+    Draw,
+    Node,
+    NotCountableError,
+    Step,
+    apply,
+    conditional,
+    ordered,
+)
 from pfschemes.analysis.reads import Reader
 from pfschemes.analysis.samples import Rank, Sample
 from pfschemes.analysis.tracing import Tracer, spelt_out
 from pfschemes.errors import DefinitionError
-from pfschemes.formula import limits
+from pfschemes.formula import arithmetic, limits
 from pfschemes.formula.syntax import Formula
 from pfschemes.formula.values import Value
 from pfschemes.schemes.mapping import FormulaMapping
@@ -107,7 +115,7 @@ class Trace:
         self.outcome = _flattened(self._traced(mapping.outcome, names))
 
     def _traced(self, formula: Formula, names: Mapping[str, Value], exact: bool = False) -> Value:
-        return Tracer(formula, self._reader, self._choose, exact).trace(names)
+        return Tracer(formula, self._reader, self._choose, exact).value(formula.tree, names)
 
     def _choose(self, n: int) -> Value:
         self._reader.begin_choice()
@@ -171,8 +179,9 @@ class Trace:
                 amount = names["multiplier"] = self._traced(rule.multiplier, names, True)
             if by_payout:
                 assert rule.payout is not None
-                amount = apply("x0 / x1", self._traced(rule.payout, names, True), stake, exact=True)
-            return self.distribution(apply(SELECT, wins, amount, 0, exact=True))
+                payout = self._traced(rule.payout, names, True)
+                amount = apply(arithmetic.divide, payout, stake, exact=True)
+            return self.distribution(apply(conditional, wins, amount, 0, exact=True))
         except DefinitionError as error:
             raise NotCountableError(str(error)) from None
 
@@ -205,7 +214,8 @@ class Trace:
         line = evenness.line_to(self.outcome) if isinstance(self.outcome, Node) else None
         for place, step in reversed(list(enumerate(line.steps if line else ()))):
             modulus = step.operands[-1]
-            if line and step.text == "x0 % x1" and type(modulus) is int and modulus < MOST_VALUES:
+            is_modulus = step.primitive is arithmetic.remainder and type(modulus) is int
+            if line and is_modulus and modulus < MOST_VALUES:
                 values = np.unique(_continued(line.steps[place + 1 :], np.arange(modulus)))
                 return Distribution(values, np.full(len(values), 1 / max(len(values), 1)))
         return None

@@ -9,11 +9,10 @@ import numpy as np
 from pfschemes._util.columns import Array, Coded
 from pfschemes.analysis.cells import Cells, as_array
 from pfschemes.analysis.evenness import Evenness, line_to, of_piled_up, without_strays
-from pfschemes.analysis.graph import Node, NotCountableError, ordered
+from pfschemes.analysis.graph import Node, NotCountableError, apply, band_index, ordered
 from pfschemes.analysis.model import Distribution, Model, Trace
 from pfschemes.analysis.samples import Sample
 from pfschemes.analysis.tallies import MOST_ITEMS, Deal
-from pfschemes.analysis.tracing import band_of
 from pfschemes.batches import Outcomes
 from pfschemes.formula.values import Value
 from pfschemes.schemes.scheme import Params
@@ -128,7 +127,7 @@ def _is_worth_listing(sample: Array) -> bool:
 
 
 def _by_range(trace: Trace, value: Value, cells: Cells) -> Distribution:
-    counted = trace.distribution(band_of(cells.starts.tolist(), value))
+    counted = trace.distribution(apply(band_index, value, cells.starts.tolist()))
     chances = np.bincount(counted.values, counted.chances, minlength=len(cells))
     return Distribution(cells.starts, chances, counted.approximations, counted.relative_error)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from pfschemes._util.columns import Array
 from pfschemes.analysis.graph import Draw, Node, NotCountableError, Step, ordered
-from pfschemes.formula import limits
+from pfschemes.formula import arithmetic, limits
 from pfschemes.formula.values import is_integer
 
 # A read this short is swept whole, which stays exact however its moduli are mixed.
@@ -195,11 +195,13 @@ def _terms(total: Node) -> Iterator[tuple[Node, int]]:
     while pending:
         node, factor = pending.pop()
         # A part that comes twice is left whole, so the walk is as long as the formula at most.
-        text, operands = (node.text, node.operands) if isinstance(node, Step) else ("", [])
+        primitive, operands = (
+            (node.primitive, node.operands) if isinstance(node, Step) else (None, [])
+        )
         constants = [operand for operand in operands if isinstance(operand, int)]
-        if node not in seen and text == "x0 + x1":
+        if node not in seen and primitive is arithmetic.add:
             pending += [(term, factor) for term in operands if isinstance(term, Node)]
-        elif node not in seen and text == "x0 * x1" and constants:
+        elif node not in seen and primitive is arithmetic.multiply and constants:
             pending.append((node.inputs[0], factor * constants[0]))
         else:
             yield node, factor

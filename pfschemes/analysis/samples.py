@@ -7,9 +7,14 @@ selection sampling. The model checks `randint` apart, and bounds what its bias c
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import partial, reduce
 
-from pfschemes.analysis.graph import Draw, NotCountableError, apply
+from pfschemes.analysis.graph import Draw, NotCountableError, apply, conditional
+from pfschemes.formula import arithmetic
+from pfschemes.formula.functions import lists
+from pfschemes.formula.run import Run
+from pfschemes.formula.selection import look_up
+from pfschemes.formula.traversal import Primitive
 from pfschemes.formula.values import Value, is_double
 
 _MOST_TURNS = 60
@@ -38,8 +43,8 @@ class _Selection:
         self._refuse_if(self.turns)
         if place not in self.answers:
             rank = Rank(self.size - len(self.answers), self.choices)
-            self.answers[place] = apply("x0 + x1 < x2", self.found, rank, self.count)
-            self.found = apply("x0 + x1", self.found, self.answers[place])
+            self.answers[place] = apply(_is_chosen, self.found, rank, self.count)
+            self.found = apply(arithmetic.add, self.found, self.answers[place])
         return self.answers[place]
 
     def in_order(self) -> list[Value]:
@@ -48,7 +53,8 @@ class _Selection:
             raise NotCountableError("its draws combine in too many ways to count")
         if not self.turns:
             ranks = [Rank(self.size - turn, self.choices) for turn in range(self.count)]
-            self.turns = [reduce(_put_back, ranks[turn::-1]) for turn in range(self.count)]
+            put_back = partial(apply, _put_back)
+            self.turns = [reduce(put_back, ranks[turn::-1]) for turn in range(self.count)]
         return self.turns
 
     @staticmethod
@@ -57,8 +63,23 @@ class _Selection:
             raise NotCountableError("it depends on both the order and the content of a draw")
 
 
-def _put_back(place: Value, removed: Value) -> Value:
-    return apply("x0 + (x0 >= x1)", place, removed)
+# Each of these is one step of the graph, so that counting holds no column for its parts.
+
+
+def _is_chosen(run: Run, found: Value, rank: Value, count: int) -> Value:
+    return arithmetic.less(run, arithmetic.add(run, found, rank), count)
+
+
+def _put_back(run: Run, place: Value, removed: Value) -> Value:
+    return arithmetic.add(run, place, arithmetic.greater_or_equal(run, place, removed))
+
+
+def _add_if_chosen(run: Run, total: Value, chosen: Value, weight: Value) -> Value:
+    return arithmetic.add(run, total, arithmetic.multiply(run, chosen, weight))
+
+
+def _replace_if_chosen(run: Run, best: Value, label: Value, chosen: Value) -> Value:
+    return conditional(run, chosen, label, best)
 
 
 @dataclass(frozen=True)
@@ -74,7 +95,7 @@ class Sample:
     def of(labels: list[Value], count: int, choices: list[Value]) -> "Sample":
         chosen = _Selection(len(labels), count, choices)
         return Sample(
-            labels, chosen, lambda: [apply("x0[x1]", labels, it) for it in chosen.in_order()]
+            labels, chosen, lambda: [apply(look_up, labels, it) for it in chosen.in_order()]
         )
 
     def __len__(self) -> int:
@@ -84,15 +105,17 @@ class Sample:
         nested = any(isinstance(label, list | dict) for label in labels)
         return items() if nested else replace(self, labels=labels, items=items)
 
-    def summary(self, function: str, exact: bool) -> Value:
+    def summary(self, function: Primitive, exact: bool) -> Value:
         """A function for which the order is of no account; None for any other."""
-        if function == "sorted":
-            return replace(self, items=lambda: apply("sorted(x0)", self.items()), is_sorted=True)
+        if function is lists.sorted_:
+            return replace(self, items=lambda: apply(function, self.items()), is_sorted=True)
         # A sum of doubles does depend on the order.
-        if function == "sum" and (exact or not any(map(is_double, self.labels))):
+        if function is lists.sum_ and (exact or not any(map(is_double, self.labels))):
             return self.total(self.labels, exact)
-        if function in ("min", "max") and all(isinstance(it, int | float) for it in self.labels):
-            return self._extreme(function == "max")
+        if function in (lists.min_, lists.max_) and all(
+            isinstance(it, int | float) for it in self.labels
+        ):
+            return self._extreme(function is lists.max_)
         return None
 
     def total(self, weights: list[Value], exact: bool) -> Value:
@@ -101,7 +124,7 @@ class Sample:
         for place, weight in enumerate(weights):
             if weight:
                 chosen = self.selection.includes(place)
-                total = apply("x0 + x1 * x2", total, chosen, weight, exact=exact)
+                total = apply(_add_if_chosen, total, chosen, weight, exact=exact)
         return total
 
     def _extreme(self, greatest: bool) -> Value:
@@ -109,5 +132,5 @@ class Sample:
         best = self.labels[places[0]]
         for place in places[1:]:
             chosen = self.selection.includes(place)
-            best = apply("x1 if x2 else x0", best, self.labels[place], chosen)
+            best = apply(_replace_if_chosen, best, self.labels[place], chosen)
         return best

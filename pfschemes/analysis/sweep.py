@@ -15,22 +15,29 @@ import numpy as np
 
 from pfschemes._util.columns import Array
 from pfschemes._util.row_errors import RowErrors
-from pfschemes.analysis.graph import SELECT, Draw, Node, NotCountableError, Step, ordered
+from pfschemes.analysis.graph import (
+    Draw,
+    Node,
+    NotCountableError,
+    Step,
+    band_index,
+    conditional,
+    ordered,
+)
 from pfschemes.analysis.tables import Table
 from pfschemes.formula import arithmetic
-from pfschemes.formula.functions.lists import max_, min_
+from pfschemes.formula.functions import lists, numbers
 from pfschemes.formula.run import Run
 from pfschemes.formula.values import Ratio, Value, is_double, is_text
 
-_QUOTIENTS = {"x0 / x1", "x0 // x1"}
-_EQUALITIES = {"x0 == x1", "x0 != x1"}
+_QUOTIENTS = {arithmetic.divide, arithmetic.floor_divide}
+_EQUALITIES = {arithmetic.equal, arithmetic.not_equal}
 _MONOTONE = _QUOTIENTS | {
-    *(f"x0 {symbol} x1" for symbol in ("+", "-", "*", "**", "<", "<=", ">", ">=")),
-    *("-x0", "+x0", "float(x0)", "sqrt(x0)", "min(x0, x1)", "max(x0, x1)"),
-    # With values that rise as the minimums do, as the tracer writes it.
-    "band(x1, x0)",
+    *(arithmetic.add, arithmetic.subtract, arithmetic.multiply, arithmetic.power),
+    *(arithmetic.less, arithmetic.less_or_equal, arithmetic.greater, arithmetic.greater_or_equal),
+    *(arithmetic.negate, arithmetic.unary_plus, lists.min_, lists.max_, band_index),
+    *(numbers.float_, numbers.sqrt, numbers.floor, numbers.round_),
 }
-_ROUNDINGS = ("floor(", "round(")
 # Below this many intervals a pass costs the same whatever their number, so they are cut finely.
 _CHEAP_PASS = 1024
 _MOST_WIDE = 30_000
@@ -117,14 +124,14 @@ def _enclose(step: Step, found: dict[Node, _Bounds], rows: int) -> _Bounds:
     inputs = {node: found[node] for node in step.inputs}
     at_low, defined = step.compute({node: it.low for node, it in inputs.items()}, rows)
     scalars = not any(isinstance(operand, list | dict) for operand in step.operands)
-    if step.text == SELECT and scalars:
+    if step.primitive is conditional and scalars:
         return _selected(step, inputs, at_low, rows)
     fixed = reduce(operator.and_, (it.fixed for it in inputs.values()))
     defined = reduce(operator.and_, (it.known for it in inputs.values()), defined)
     if not fixed.all() and not any(is_text(node.example) for node in inputs):
-        if step.text in _MONOTONE or step.text.startswith(_ROUNDINGS):
+        if step.primitive in _MONOTONE:
             return _by_corners(step, inputs, _Bounds(at_low, at_low, defined, fixed))
-        if step.text in _EQUALITIES and scalars and not any(map(is_text, step.operands)):
+        if step.primitive in _EQUALITIES and scalars and not any(map(is_text, step.operands)):
             a, b = (_of(operand, inputs, rows) for operand in step.operands)
             apart = _compare(operator.lt, a.high, b.low, rows, step.operation.exact)
             apart |= _compare(operator.gt, a.low, b.high, rows, step.operation.exact)
@@ -154,14 +161,14 @@ def _by_corners(step: Step, inputs: dict[Node, _Bounds], first: _Bounds) -> _Bou
         known = known & ~errors.mask
     for value in filter(is_double, values):
         known = known & np.isfinite(value)
-    if step.text in _QUOTIENTS:
+    if step.primitive in _QUOTIENTS:
         positive = _compare(operator.gt, ranges[1].low, 0, rows)
         known = known & (positive | _compare(operator.lt, ranges[1].high, 0, rows))
-    if step.text == "x0 ** x1":
+    if step.primitive is arithmetic.power:
         known = known & _compare(operator.ge, ranges[0].low, 0, rows)
     if isinstance(first.low, Ratio):
         run = Run(rows, RowErrors(rows), exact=True)
-        low, high = min_(run, values), max_(run, values)
+        low, high = lists.min_(run, values), lists.max_(run, values)
     else:
         low, high = reduce(np.minimum, values), reduce(np.maximum, values)
     fixed = first.fixed | (known & _compare(operator.eq, low, high, rows))

@@ -89,6 +89,14 @@ def negate(run: Run, value: Value) -> Value:
     return Ratio(-value.numerator, value.denominator) if isinstance(value, Ratio) else -value
 
 
+def unary_plus(run: Run, value: Value) -> Value:
+    return number(value)
+
+
+def logical_not(run: Run, value: Value) -> Value:
+    return truth(value) ^ True
+
+
 def truth(value: Value) -> Value:
     """A test's result as a boolean or a column of them."""
     if isinstance(value, Ratio):
@@ -114,6 +122,15 @@ def compare(run: Run, test: Comparison, a: Value, b: Value) -> Value:
         left, right, _ = ratios.aligned(run, ratios.of(run, a), ratios.of(run, b))
         return test(left, right)
     return test(*doubles(run, a, b))
+
+
+def _comparison(test: Comparison) -> Operator:
+    return lambda run, a, b: compare(run, test, a, b)
+
+
+equal, not_equal = _comparison(operator.eq), _comparison(operator.ne)
+less, less_or_equal = _comparison(operator.lt), _comparison(operator.le)
+greater, greater_or_equal = _comparison(operator.gt), _comparison(operator.ge)
 
 
 def _lists_equal(run: Run, a: list[Value], b: list[Value]) -> Value:
