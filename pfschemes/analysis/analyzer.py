@@ -1,36 +1,33 @@
 """Analyses one scheme: counts what can be counted, and simulates the rest."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from pfschemes._util.progress import Progress, no_progress
 from pfschemes._util.text import read_number
-from pfschemes.analysis import notes
+from pfschemes.analysis.bets import BetChooser, Pricing, game_params
 from pfschemes.analysis.graph import NotCountableError
-from pfschemes.analysis.model import Distribution, Model
 from pfschemes.analysis.outline import Outline, outline
 from pfschemes.analysis.results import Analysis, Bar, Return, Test
-from pfschemes.analysis.returns import Pricing
-from pfschemes.analysis.rounds import Dealer, defined
-from pfschemes.analysis.settings import Bets, game_params
-from pfschemes.analysis.simulation import Simulation, Wager
+from pfschemes.analysis.simulation import Roller, Simulation, Wager, defined
 from pfschemes.analysis.tallies import ReturnTally
+from pfschemes.analysis.tracing import Distribution, Model
 from pfschemes.batches import Outcomes
 from pfschemes.errors import InputError, shown
 from pfschemes.formula.values import Ratio
 from pfschemes.schemes.catalogue import get_scheme
 from pfschemes.schemes.scheme import Params, Scheme
 
-__all__ = ["Analysis", "analyze"]
-
 FALSE_ALARM_RATE = 1e-4
 MOST_ROUNDS = 10**13
-_ROUNDS, _DEAR_ROUNDS = 1_000_000, 100_000
+_ROUNDS, _SLOW_ROUNDS = 1_000_000, 100_000
 _PREVIEW, _SHORT_PREVIEW = 4096, 256
-# Bets that are counted too, or that only fill the table, are settled on no more rounds than this.
+# The most rounds on which to settle a bet that only checks an exact return, or fills the table.
 _SIDE_ROUNDS = 200_000
 _MOST_LISTED = 100_001
 
@@ -57,12 +54,12 @@ def analyze(
     found = scheme if isinstance(scheme, Scheme) else get_scheme(scheme)
     given = {name: value for name, value in (params or {}).items() if value is not None}
     stake = None if "stake" in found.params else _read_stake(given.pop("stake", None))
-    job = _Job(found, given, seed, progress)
+    analyzer = _Analyzer(found, given, seed, progress)
     if found.bet and found.bet.pays:
-        job.price(Pricing(found.bet, stake, false_alarm_rate))
-    if count := rounds or job.rounds_needed():
-        job.simulate(count, false_alarm_rate)
-    return job.result(false_alarm_rate)
+        analyzer.price(Pricing(found.bet, stake, false_alarm_rate))
+    if count := rounds or analyzer.rounds_needed():
+        analyzer.simulate(count, false_alarm_rate)
+    return analyzer.result(false_alarm_rate)
 
 
 def _read_stake(given: Any) -> Ratio | None:
@@ -72,23 +69,23 @@ def _read_stake(given: Any) -> Ratio | None:
     return Ratio(*stake.as_integer_ratio()) if stake else None
 
 
-class _Job:
+class _Analyzer:
     """One analysis while it is made: first the outcome, then its bets, then the simulation."""
 
     def __init__(self, scheme: Scheme, given: Params, seed: int, progress: Progress) -> None:
         self.scheme, self.given, self.progress = scheme, given, progress
         self.params = game_params(scheme, given)
-        self.dealer = Dealer.of(scheme, seed, self.params)
+        self.roller = Roller.of(scheme, seed, self.params)
         self.quick_digest = bool(scheme.calculation.digest.algorithm.declared.on_columns)
         self.by_formula = scheme.calculation.formulas is not None
-        # A plugin's digest may take milliseconds, and a formula needs little preview.
+        # A plugin's digest may take milliseconds. Formulas can be read, so a short preview will do.
         size = _SHORT_PREVIEW if self.by_formula and not self.quick_digest else _PREVIEW
-        self.preview: Outcomes = defined(self.dealer.preview(self.params, size))
-        if not self.preview.is_list and any(isinstance(it, list) for it in self.preview):
+        self.preview: Outcomes = defined(self.roller.preview(self.params, size))
+        if not self.preview.is_list and any(isinstance(outcome, list) for outcome in self.preview):
             raise InputError("the outcomes differ in length, so they cannot be compared")
         if self.preview.is_list and not self.preview.value:
             raise InputError("the outcome is an empty list, so there is nothing to analyse")
-        self.model = Model(scheme, *self.dealer.inspect_digest(self.params))
+        self.model = Model(scheme, *self.roller.inspect_digest(self.params))
         if len(self.preview) < size:
             self.model.obstacle = "some rounds have no outcome"
         self.outline: Outline = outline(self.model, self.params, self.preview)
@@ -106,21 +103,21 @@ class _Job:
 
     def price(self, pricing: Pricing) -> None:
         """Choose the bets, and count the return of each where that can be done."""
-        bets = Bets(self.dealer, pricing.rule, self.preview, self.outline.span)
+        chooser = BetChooser(self.roller, pricing.rule, self.preview, self.outline.span)
         try:
-            self.params = bets.usual(self.params)
+            self.params = chooser.usual(self.params)
         except InputError as error:
             if not self.given.keys().isdisjoint(pricing.rule.params):
                 raise
-            self.notes.append(f"No return is given, for want of a bet: {error}.")
+            self.notes.append(f"There is no return, because no bet was given: {error}.")
             return
         self.pricing = pricing
         try:
             self.bet, self.prizes = pricing.count(self.model, self.params)
-            self.notes += notes.on_approximations("the return", self.prizes)
+            self.notes += _notes_on_approximations("the return", self.prizes)
         except NotCountableError as error:
             self.notes.append(f"The return is simulated, because {error}.")
-        self.varied, table = bets.table(self.params, self.given, vary_game=bool(self.bet))
+        self.varied, table = chooser.table(self.params, self.given, vary_game=bool(self.bet))
         if not self.bet:
             self.uncounted = table
             return
@@ -136,35 +133,38 @@ class _Job:
         if known and not self.preview.is_list and (self.bet or not self.pricing):
             return 0
         cheap = self.quick_digest and self.by_formula and not self.preview.is_list
-        return _ROUNDS if cheap else _DEAR_ROUNDS
+        return _ROUNDS if cheap else _SLOW_ROUNDS
 
     def simulate(self, rounds: int, false_alarm_rate: float) -> None:
         from pfschemes.analysis.significance import run_tests
 
-        wagers = []
+        bets, wagers = [self.params, *self.uncounted], []
         if self.pricing:
             sizes = [_SIDE_ROUNDS if self.bet else rounds, *(_SIDE_ROUNDS for _ in self.uncounted)]
-            for bet, size in zip([self.params, *self.uncounted], sizes, strict=True):
-                wagers.append(Wager(self.pricing, bet, size, ReturnTally()))
+            for bet, size in zip(bets, sizes, strict=True):
+                wagers.append(Wager(partial(self.pricing.settle, bet=bet), size, ReturnTally()))
         self.rounds, self.simulation = rounds, Simulation(self.outline, wagers)
-        self.simulation.run(self.dealer, self.params, rounds, self.progress)
+        self.simulation.run(self.roller, self.params, rounds, self.progress)
         if self.simulation.undefined < rounds:
             self.tests = run_tests(self.simulation.series, self.simulation.deal, false_alarm_rate)
         if self.pricing:
-            first, *others = (self.pricing.estimate(it.tally, it.bet, self.prizes) for it in wagers)
+            first, *others = (
+                self.pricing.estimate(wager.tally, bet, self.prizes)
+                for wager, bet in zip(wagers, bets, strict=True)
+            )
             self.bet, self.simulated_bet = (self.bet, first) if self.bet else (first, None)
-            self.table += [first if it.params == first.params else it for it in others]
+            self.table += [first if row.params == first.params else row for row in others]
 
     def result(self, false_alarm_rate: float) -> Analysis:
         scheme, outline = self.scheme, self.outline
         used = {**scheme.read_params(self.params), **(self.bet.params if self.bet else {})}
-        matter = scheme.batch_params | (scheme.bet.names if scheme.bet else frozenset())
-        params = {name: value for name, value in used.items() if name in matter}
+        relevant = scheme.batch_params | (scheme.bet.names if scheme.bet else frozenset())
+        params = {name: value for name, value in used.items() if name in relevant}
         of, bars = _histogram(outline, self.simulation, self.preview.is_list)
 
         def trimmed(bet: Return) -> Return:
             return replace(
-                bet, params={name: bet.params.get(name, it) for name, it in params.items()}
+                bet, params={name: bet.params.get(name, value) for name, value in params.items()}
             )
 
         return Analysis(
@@ -173,13 +173,13 @@ class _Job:
             params=params,
             chosen=tuple(name for name in params if name in self.params.keys() - self.given.keys()),
             rounds=self.rounds,
-            seed=self.dealer.seed,
+            seed=self.roller.seed,
             undefined=self.simulation.undefined if self.simulation else 0,
             false_alarm_rate=false_alarm_rate,
             evenness=tuple(filter(None, outline.evenness)),
             tests=tuple(self.tests),
             frequencies_checked=outline.has_standard
-            and (outline.counted is not None or any(it.has_power for it in self.tests)),
+            and (outline.counted is not None or any(test.has_power for test in self.tests)),
             distribution=None if self.preview.is_list else _listed(outline),
             histogram_of=of,
             histogram=tuple(bars),
@@ -189,9 +189,9 @@ class _Job:
             varied=tuple(self.varied),
             by_setting=tuple(map(trimmed, self.table)),
             notes=(
-                *notes.on_outcome(outline),
+                *_notes_on_outcome(outline),
                 *dict.fromkeys(self.notes),
-                *notes.on_pricing(scheme, self.pricing, simulated=self.prizes is None),
+                *_notes_on_pricing(scheme, self.pricing, simulated=self.prizes is None),
             ),
         )
 
@@ -221,9 +221,57 @@ def _histogram(
     bars = []
     for first, last in cells.bars(weights):
         shares = [
-            None if it is None else float(it[first : last + 1].sum())
-            for it in (exact, simulated, fair)
+            None if chances is None else float(chances[first : last + 1].sum())
+            for chances in (exact, simulated, fair)
         ]
         if shares[0] or shares[1] or (shares[2] or 0) > 1e-50:
             bars.append(Bar(cells.label(first, last), *shares))
     return of, bars
+
+
+def _notes_on_outcome(outline: Outline) -> Iterator[str]:
+    if outline.counted or any(outline.evenness):
+        yield "Exact figures take the digest to be uniform, and count its values."
+    if outline.counted:
+        yield from _notes_on_approximations("the distribution", outline.counted)
+    if outline.obstacle:
+        yield f"The distribution is simulated, because {outline.obstacle}."
+    if None in outline.evenness:
+        yield "A draw is cut into too many values to count whether each gets its fair share."
+    if outline.deal_presumed:
+        yield "The outcomes look like a deal, so all items and pairs are taken to be meant alike."
+    if outline.die_presumed:
+        yield "Nearly all the outcomes are equally likely, so all are taken to be meant alike."
+    if outline.cells.presumed_even:
+        yield "The outcomes look like a die's, so all but the two ends are taken to be meant alike."
+    if not outline.has_standard:
+        yield "We cannot tell how often each outcome should come, so frequencies are not tested."
+
+
+def _notes_on_approximations(figure: str, counted: Distribution) -> Iterator[str]:
+    for reason, bound in counted.approximations.items():
+        yield f"Counting {figure} ignores that {reason}; no chance is off by over {bound:.1e}."
+    if counted.relative_error:
+        yield (
+            f"Counting {figure} takes each choice of a draw as uniform, "
+            f"which puts no chance off by a share of over {counted.relative_error:.1e}."
+        )
+
+
+def _notes_on_pricing(scheme: Scheme, pricing: Pricing | None, simulated: bool) -> Iterator[str]:
+    if not scheme.bet or not scheme.bet.pays:
+        yield "The scheme has no payout rule, so it has no return."
+    if pricing is None:
+        return
+    rule = pricing.rule
+    if simulated and not pricing.has_one_prize:
+        yield "A prize too rare to have come up would make the return higher than simulated."
+    if rule.payout and not pricing.by_payout:
+        yield "Returns follow the multiplier. Give a stake to apply the payout rule's rounding too."
+    if pricing.by_payout and not pricing.given_stake:
+        yield f"Returns are those of a stake of {pricing.stake.numerator:,}."
+    for name, parameter in {**rule.settings, **rule.params}.items():
+        if parameter.assumed and name in rule.names:
+            yield f"The default {name} is our assumption and not the site's word."
+    if rule.doubt:
+        yield f"The payout rule is in doubt: {rule.doubt.reason.rstrip('.')}."

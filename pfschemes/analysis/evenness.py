@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pfschemes._util.columns import Array
+from pfschemes.analysis.counting import JointTable, subdivide
+from pfschemes.analysis.draws import DigestRead
 from pfschemes.analysis.graph import Draw, Node, NotCountableError, Step
-from pfschemes.analysis.reads import Read
-from pfschemes.analysis.sweep import sweep
-from pfschemes.analysis.tables import Table
 from pfschemes.formula import arithmetic
 from pfschemes.formula.functions import numbers
 from pfschemes.formula.values import is_integer
@@ -21,9 +20,9 @@ from pfschemes.formula.values import is_integer
 # The likeliest value may be this many times as likely as the rarest: 1,000 words for each value.
 NEGLIGIBLE_RATIO = 1.001
 # An end value this rare, such as the 100 of floor(word / (2**32 - 1) * 100), moves no odds.
-_STRAY = 1e-7
-# With this many values, a number is still raw material for a uniform choice.
-_RAW_VALUES = 256
+_RARE_END = 1e-7
+# Reducing this many values or more is meant to give a uniform choice. Grouping fewer is design.
+_MANY_VALUES = 256
 _FACES = 10
 # In a die with a fault, at least this share of the values are still equally likely.
 _MOSTLY = 0.9
@@ -34,7 +33,7 @@ _SHIFTS = {
 _ROUNDINGS = {numbers.floor, numbers.round_}
 
 
-class Line(NamedTuple):
+class UniformPath(NamedTuple):
     """A draw, and the operations that have kept it even."""
 
     draw: Draw
@@ -52,17 +51,20 @@ class Line(NamedTuple):
 
     @property
     def shape(self) -> tuple[Any, ...]:
-        """Equal for lines that differ only in which bits they read."""
+        """Equal for paths that differ only in which bits they read."""
         constants = (
-            (step.operation, *(None if isinstance(it, Node) else it for it in step.operands))
+            (
+                step.operation,
+                *(None if isinstance(operand, Node) else operand for operand in step.operands),
+            )
             for step in self.steps
         )
         return type(self.draw), self.draw.size, self.draw.origin, *constants
 
     @property
     def spacing(self) -> float | None:
-        """The gap between the values that should occur, if a first rounding of a read sets it."""
-        if len(self.cuts) != 1 or not isinstance(self.draw, Read):
+        """The gap between the values that should occur, for a read that is rounded once."""
+        if len(self.cuts) != 1 or not isinstance(self.draw, DigestRead):
             return None
         cut = self.cuts[0]
         has_places = len(cut.operands) - len(cut.operation.keywords) == 2
@@ -71,7 +73,7 @@ class Line(NamedTuple):
         return 1.0 if is_integer(cut.example) else None
 
 
-def line_to(node: Node) -> Line | None:
+def uniform_path_to(node: Node) -> UniformPath | None:
     """How the node comes from a draw, if it is meant to be uniform."""
     steps: list[Step] = []
     while isinstance(node, Step):
@@ -79,45 +81,45 @@ def line_to(node: Node) -> Line | None:
             return None
         steps.append(node)
         node = node.inputs[0]
-    return Line(node, tuple(reversed(steps))) if isinstance(node, Draw) else None
+    return UniformPath(node, tuple(reversed(steps))) if isinstance(node, Draw) else None
 
 
-def lines_in(nodes: list[Node], results: list[Node]) -> list[Line]:
-    """The longest even lines among these nodes, each shape once."""
+def uniform_paths_in(nodes: list[Node], results: list[Node]) -> list[UniformPath]:
+    """The longest even paths among these nodes, each shape once."""
     ends = [
-        it
+        child
         for node in nodes
         if isinstance(node, Step) and not _keeps_even(node)
-        for it in node.inputs
+        for child in node.inputs
     ]
-    lines = filter(None, map(line_to, dict.fromkeys([*results, *ends])))
-    return [_while_raw(line) for line in {line.shape: line for line in lines}.values()]
+    paths = filter(None, map(uniform_path_to, dict.fromkeys([*results, *ends])))
+    return [_before_grouping(path) for path in {path.shape: path for path in paths}.values()]
 
 
-def _while_raw(line: Line) -> Line:
-    """Stop at a cut of a few values: turning 15 pockets into three colours is design.
+def _before_grouping(path: UniformPath) -> UniformPath:
+    """The path up to where it groups a few values by design, as 15 pockets into three colours.
 
-    A modulus with as many faces as a die's is never that.
+    A modulus of `_FACES` or more is never taken for such a grouping.
     """
-    few = not isinstance(line.draw, Read) and line.draw.size < _RAW_VALUES
-    for cut in line.cuts:
+    few = not isinstance(path.draw, DigestRead) and path.draw.size < _MANY_VALUES
+    for cut in path.cuts:
         if few and not (cut.primitive is arithmetic.remainder and abs(cut.operands[1]) >= _FACES):
-            return Line(line.draw, line.steps[: line.steps.index(cut)])
-        few = cut is not line.cuts[-1] and _leaves_few(line.draw, cut)
-    return line
+            return UniformPath(path.draw, path.steps[: path.steps.index(cut)])
+        few = cut is not path.cuts[-1] and _leaves_few(path.draw, cut)
+    return path
 
 
 def _leaves_few(draw: Draw, cut: Step) -> bool:
     if cut.primitive is arithmetic.remainder:
-        return is_integer(cut.example) and bool(abs(cut.operands[1]) < _RAW_VALUES)
+        return is_integer(cut.example) and bool(abs(cut.operands[1]) < _MANY_VALUES)
     try:
-        return len(sweep(draw, [cut], Table(), 8 * _RAW_VALUES)[0]) < _RAW_VALUES
+        return len(subdivide(draw, [cut], JointTable(), 8 * _MANY_VALUES)[0]) < _MANY_VALUES
     except NotCountableError:
         return False
 
 
 def _keeps_even(step: Step) -> bool:
-    random = [place for place, it in enumerate(step.operands) if isinstance(it, Node)]
+    random = [place for place, operand in enumerate(step.operands) if isinstance(operand, Node)]
     if step.primitive in _SHIFTS:
         return len(random) == 1
     return random == [0] and (step.primitive is arithmetic.divide or _can_cut(step))
@@ -151,10 +153,10 @@ class Evenness:
         return self.highest > self.lowest * NEGLIGIBLE_RATIO
 
 
-def without_strays(values: Array, chances: Array) -> tuple[Array, Array]:
-    stray = chances < min(_STRAY, 0.001 / len(chances))
-    stray[1:-1] = False
-    return values[~stray], chances[~stray]
+def without_rare_ends(values: Array, chances: Array) -> tuple[Array, Array]:
+    rare = chances < min(_RARE_END, 0.001 / len(chances))
+    rare[1:-1] = False
+    return values[~rare], chances[~rare]
 
 
 def measure(what: str, values: Array, chances: Array, intended: int) -> Evenness:

@@ -46,23 +46,23 @@ class Node:
     def __init__(self, example: Value, inputs: list["Node"]) -> None:
         self.example = example
         self.inputs = inputs
-        sources = {node.only for node in inputs}
+        sources = {node.sole_draw for node in inputs}
         # The one draw that it depends on, if there is just one.
-        self.only: Draw | None = sources.pop() if len(sources) == 1 else None
+        self.sole_draw: Draw | None = sources.pop() if len(sources) == 1 else None
 
 
 class Draw(Node):
-    """An integer below `size`, independent of other draws. `mass(a, b)` is P(a <= it < b)."""
+    """An integer below `size`, independent of other draws. `mass(a, b)` is P(a <= draw < b)."""
 
     def __init__(self, size: int, mass: Callable[[Array, Array], Array] | None = None) -> None:
         self.size = size
         self.dtype = np.int64 if size < 2**62 else object
         super().__init__(np.array([size // 2], self.dtype), [])
-        self.only = self
+        self.sole_draw = self
         self.mass = mass or (lambda start, end: ((end - start) / size).astype(float))
-        # A modulus of this same number that is treated as a separate draw.
+        # This draw under a modulus, which is treated as a separate draw.
         self.residue: Draw | None = None
-        # For such a modulus, the size of the number that it is taken of.
+        # For such a residue: the size of the draw that it comes from.
         self.origin: int | None = None
 
 
@@ -137,7 +137,7 @@ def band_index(run: Run, x: Value, minimums: list[Value]) -> Value:
 
 
 def ordered(roots: Iterable[Node], known: Collection[Node] = ()) -> list[Node]:
-    """The nodes that the roots need, short of the known ones, each right after its inputs."""
+    """The nodes that the roots need, except the known ones, each right after its inputs."""
     result: list[Node] = []
     seen = set(known)
     pending = [(root, False) for root in reversed(list(roots))]

@@ -7,12 +7,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from pfschemes._util.columns import Array, Coded
-from pfschemes.analysis.cells import Cells, as_array
-from pfschemes.analysis.evenness import Evenness, line_to, of_piled_up, without_strays
+from pfschemes.analysis.draws import Sample
+from pfschemes.analysis.evenness import Evenness, of_piled_up, uniform_path_to, without_rare_ends
 from pfschemes.analysis.graph import Node, NotCountableError, apply, band_index, ordered
-from pfschemes.analysis.model import Distribution, Model, Trace
-from pfschemes.analysis.samples import Sample
-from pfschemes.analysis.tallies import MOST_ITEMS, Deal
+from pfschemes.analysis.tallies import MOST_ITEMS, Deal, OutcomeCells, as_array
+from pfschemes.analysis.tracing import Distribution, Model, Trace
 from pfschemes.batches import Outcomes
 from pfschemes.formula.values import Value
 from pfschemes.schemes.scheme import Params
@@ -25,7 +24,7 @@ _FEW_VALUES = 150
 class Outline:
     """`cells` are for the outcome, or for the first item of a list."""
 
-    cells: Cells
+    cells: OutcomeCells
     # Roughly each cell's chance.
     shares: Array
     # The cells' exact chances; or, in `obstacle`, why these are not known.
@@ -62,13 +61,13 @@ def outline(model: Model, params: Params, preview: Outcomes) -> Outline:
         _plan_deal(result, trace, [as_array(column) for column in columns])
         if result.deal and result.deal_presumed and model.scheme.unordered:
             result.deal = replace(result.deal, ordered=False)
-    elif result.cells.fair is None and (faces := Cells.of_a_die(sample)):
+    elif result.cells.fair is None and (faces := OutcomeCells.of_a_die(sample)):
         result.cells, result.shares = faces, np.full(len(faces), 1 / len(faces))
     return result
 
 
-def _from_sample(sample: Array, even: bool) -> tuple[Cells, Array]:
-    cells = Cells.spanning(sample, even)
+def _from_sample(sample: Array, even: bool) -> tuple[OutcomeCells, Array]:
+    cells = OutcomeCells.spanning(sample, even)
     labels = sample.tolist()
     if sample.dtype == object:
         counts = np.array(list(map(Counter(labels).__getitem__, cells.starts)))
@@ -79,7 +78,7 @@ def _from_sample(sample: Array, even: bool) -> tuple[Cells, Array]:
 
 def _count(result: Outline, trace: Trace, value: Value, sample: Array) -> None:
     """Fill in the distribution: by value if that can be done, and else by range."""
-    even = isinstance(value, Node) and line_to(value) is not None
+    even = isinstance(value, Node) and uniform_path_to(value) is not None
     counted = None
     if sample.dtype == object:
         counted = trace.distribution(value)
@@ -87,17 +86,22 @@ def _count(result: Outline, trace: Trace, value: Value, sample: Array) -> None:
         with suppress(NotCountableError):
             counted = trace.distribution(value)
     if counted and counted.exact and not even and sample.dtype != object:
-        piled_up = of_piled_up(*without_strays(counted.values, counted.chances))
+        piled_up = of_piled_up(*without_rare_ends(counted.values, counted.chances))
         if piled_up and not trace.only_chooses(value):
             result.evenness.append(piled_up)
             even = result.die_presumed = True
     if counted:
-        result.cells = Cells(counted.values)
+        result.cells = OutcomeCells(counted.values)
     if even and sample.dtype != object:
-        values = without_strays(counted.values, counted.chances)[0] if counted else np.sort(sample)
+        values = (
+            without_rare_ends(counted.values, counted.chances)[0] if counted else np.sort(sample)
+        )
         result.span = (float(values[0]), float(values[-1]))
     if counted is None and (implied := trace.implied()) and np.isin(sample, implied.values).all():
-        result.cells, result.shares = Cells(implied.values, fair=implied.chances), implied.chances
+        result.cells, result.shares = (
+            OutcomeCells(implied.values, fair=implied.chances),
+            implied.chances,
+        )
         raise NotCountableError("it takes a modulus of too many different values")
     if counted is None:
         result.cells, result.shares = _from_sample(sample, even)
@@ -111,7 +115,9 @@ def _count(result: Outline, trace: Trace, value: Value, sample: Array) -> None:
         result.cells, result.shares = _from_sample(sample, even)
         return
     uneven = (
-        even and not result.cells.are_ranges and any(it and it.biased for it in result.evenness)
+        even
+        and not result.cells.are_ranges
+        and any(found and found.biased for found in result.evenness)
     )
     result.cells = result.cells.with_fair(np.ones(len(result.cells)) if uneven else counted.chances)
     result.shares = counted.chances
@@ -123,10 +129,10 @@ def _is_worth_listing(sample: Array) -> bool:
     if len(values) <= _FEW_VALUES:
         return True
     stands_out = counts.max() > 4 * np.median(counts) + 4
-    return bool(stands_out and Cells.of_a_die(sample[sample != values[counts.argmax()]]))
+    return bool(stands_out and OutcomeCells.of_a_die(sample[sample != values[counts.argmax()]]))
 
 
-def _by_range(trace: Trace, value: Value, cells: Cells) -> Distribution:
+def _by_range(trace: Trace, value: Value, cells: OutcomeCells) -> Distribution:
     counted = trace.distribution(apply(band_index, value, cells.starts.tolist()))
     chances = np.bincount(counted.values, counted.chances, minlength=len(cells))
     return Distribution(cells.starts, chances, counted.approximations, counted.relative_error)
@@ -140,7 +146,7 @@ def _plan_deal(result: Outline, trace: Trace | None, columns: list[Array]) -> No
     labels = trace.outcome.labels if trace and isinstance(trace.outcome, Sample) else list(seen)
     if not 1 < len(set(labels)) <= MOST_ITEMS or len(set(map(type, labels))) > 1:
         return
-    items = Cells(np.array(sorted(set(labels)), rounds.dtype))
+    items = OutcomeCells(np.array(sorted(set(labels)), rounds.dtype))
     places = np.searchsorted(items.starts, rounds)
     in_order = np.sort(places, axis=1)
     distinct = bool((np.diff(in_order, axis=1) != 0).all())
@@ -150,7 +156,7 @@ def _plan_deal(result: Outline, trace: Trace | None, columns: list[Array]) -> No
         distinct, is_sorted = len(items) == len(labels), trace.outcome.is_sorted
         if rounds.dtype == object:
             # In the deck's own order, a card's code is its cell already.
-            items = Cells(np.array(list(dict.fromkeys(labels)), object))
+            items = OutcomeCells(np.array(list(dict.fromkeys(labels)), object))
             places = items.index(Coded.of(rounds[:, 0].tolist()))[:, None]
     elif trace and _are_alike_and_apart(trace, items):
         fair, distinct = True, False
@@ -170,7 +176,7 @@ def _plan_deal(result: Outline, trace: Trace | None, columns: list[Array]) -> No
             result.shares = np.bincount(places[:, 0], minlength=len(items)) / len(places)
 
 
-def _are_alike_and_apart(trace: Trace, items: Cells) -> bool:
+def _are_alike_and_apart(trace: Trace, items: OutcomeCells) -> bool:
     """True if the items of a list are independent, and each is uniform over the same values."""
     nodes = [item for item in trace.items if isinstance(item, Node)]
     graphs = [ordered([node]) for node in nodes]
@@ -178,9 +184,9 @@ def _are_alike_and_apart(trace: Trace, items: Cells) -> bool:
         return False
     with suppress(NotCountableError):
         return all(
-            (it.exact or trace.only_chooses(node))
-            and np.array_equal(it.values, items.starts)
-            and np.ptp(it.chances) * len(items) < 1e-3
-            for node, it in zip(nodes, map(trace.distribution, nodes), strict=True)
+            (counted.exact or trace.only_chooses(node))
+            and np.array_equal(counted.values, items.starts)
+            and np.ptp(counted.chances) * len(items) < 1e-3
+            for node, counted in zip(nodes, map(trace.distribution, nodes), strict=True)
         )
     return False

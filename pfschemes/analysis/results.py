@@ -102,7 +102,8 @@ class Analysis:
     @property
     def biased(self) -> bool:
         """True if values that should be equally likely are not, or if a test fails."""
-        return any(it.biased for it in self.evenness) or any(it.failed for it in self.tests)
+        uneven = any(found.biased for found in self.evenness)
+        return uneven or any(test.failed for test in self.tests)
 
     @property
     def rtp(self) -> float | None:
@@ -112,8 +113,8 @@ class Analysis:
     def as_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         keys = asdict(self)
-        keys["evenness"] = [{**asdict(it), "biased": it.biased} for it in self.evenness]
-        keys["tests"] = [{**asdict(it), "failed": it.failed} for it in self.tests]
+        keys["evenness"] = [{**asdict(found), "biased": found.biased} for found in self.evenness]
+        keys["tests"] = [{**asdict(test), "failed": test.failed} for test in self.tests]
         for row in filter(None, (keys["bet"], keys["simulated_bet"], *keys["by_setting"])):
             row["edge"] = None if row["rtp"] is None else round(1 - row["rtp"], 13)
         keys["distribution"] = keys.pop("distribution")

@@ -1,33 +1,120 @@
-"""Plays many rounds, and keeps only their tallies."""
+"""Plays many rounds through a scheme's real digests, and keeps only their tallies."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pfschemes._util.columns import Array
 from pfschemes._util.progress import Progress
 from pfschemes.analysis.outline import Outline
-from pfschemes.analysis.returns import Pricing
-from pfschemes.analysis.rounds import Dealer, defined
 from pfschemes.analysis.tallies import DealTally, ReturnTally, SeriesTally
-from pfschemes.batches import Outcomes
-from pfschemes.errors import InputError
-from pfschemes.schemes.scheme import Params
+from pfschemes.batches import Batch, BetColumns, HexRows, Outcomes, row_bytes, with_random_seeds
+from pfschemes.errors import InputError, MissingExtraError, PluginError, UndefinedOutcomeError
+from pfschemes.schemes.scheme import Params, Scheme
+
+# Digits serve whether a scheme takes its client seed as text, as hex or as a number.
+_CLIENT_SEED = "12345678"
+_SEEDS_AT_ONCE = 2**19
+
+
+@dataclass(frozen=True)
+class Roller:
+    """Rolls one seed pair with rising nonces; without a nonce, a new server seed each round."""
+
+    scheme: Scheme
+    seed: int
+    client_seed: str
+    # Set if the scheme refuses plain hex seeds: a seed of the shape that it needs.
+    example_seed: str | None = None
+
+    @staticmethod
+    def of(scheme: Scheme, seed: int, params: Params) -> "Roller":
+        """Uses plain hex seeds, unless only seeds like those of the scheme's vectors will do."""
+        roller = Roller(scheme, seed, scheme.defaults.get("client_seed", _CLIENT_SEED))
+        try:
+            roller.preview(params, 16)
+        except (InputError, PluginError):
+            if not scheme.vectors:
+                raise
+            # A calculator's example may use a word for its seed, so the longest is the safest.
+            known = max(scheme.vectors, key=lambda vector: len(vector.server_seed))
+            client_seed = known.client_seed or roller.client_seed
+            roller = replace(roller, client_seed=client_seed, example_seed=known.server_seed)
+        return roller
+
+    def preview(self, params: Params, count: int) -> Outcomes:
+        """A few rounds to plan with. They share no seed with those that are then tested."""
+        outcomes = Outcomes.joined(list(self._chunks(params, count, "preview")))
+        for failure, _ in outcomes.errors.items():
+            if outcomes.errors.mask.all() or failure.kind in (PluginError, MissingExtraError):
+                error = InputError if failure.kind is UndefinedOutcomeError else failure.kind
+                raise error(f"{self.scheme.id} gives no outcome: {failure.message}")
+        return outcomes
+
+    def play(self, params: Params, count: int) -> Iterator[Outcomes]:
+        return self._chunks(params, count, "play")
+
+    def inspect_digest(self, params: Params) -> tuple[int, bool]:
+        """The digest's size in bytes, and whether it can be taken as uniform."""
+        calculation = self.scheme.calculation
+        if size := calculation.digest.uniform_bytes:
+            return size, True
+        seed = self._server_seed(hashlib.sha256().digest())
+        batch = Batch(1, seed, self.client_seed, 1, self.scheme.read_params(params))
+        bets = BetColumns(batch, self.scheme.constants)
+        digest = calculation.hashed(bets, {}).digests(0).tobytes()
+        _, message = calculation.digest.pieces(bets, calculation.cursor.value(bets, 0))
+        # A digest that declares nothing is trusted, unless it just passes its message on.
+        # Then it is uniform only if that message is the bytes of the seed.
+        is_hashed = not row_bytes(message, 1)[0].startswith(digest)
+        return len(digest), is_hashed or digest.hex() == seed
+
+    def _chunks(self, params: Params, count: int, purpose: str) -> Iterator[Outcomes]:
+        entropy = hashlib.sha256(f"{purpose}:{self.seed}".encode()).digest()
+        if "nonce" in self.scheme.inputs:
+            nonces = range(self.scheme.nonces.first[0], self.scheme.nonces.first[0] + count)
+            server_seed = self._server_seed(entropy)
+            yield from self.scheme.roll_chunks(server_seed, self.client_seed, nonces, params)
+            return
+        generator = np.random.PCG64(int.from_bytes(entropy))
+        for start in range(0, count, _SEEDS_AT_ONCE):
+            rows = min(_SEEDS_AT_ONCE, count - start)
+            raw = generator.random_raw((rows, 4)).astype("<u8", copy=False).view(np.uint8)
+            batch = Batch(rows, HexRows(raw), self.client_seed, params=params, job=count)
+            if self.example_seed:
+                example = replace(batch, rows=1, server_seed=self.example_seed)
+                batch = with_random_seeds(example, rows, raw[0].tobytes())
+            yield from self.scheme.compute_chunks(batch)
+
+    def _server_seed(self, entropy: bytes) -> str:
+        if not self.example_seed:
+            return entropy.hex()
+        batch = with_random_seeds(Batch(1, self.example_seed), 1, entropy)
+        return str(BetColumns(batch, {}).each(batch.server_seed)[0])
+
+
+def defined(outcomes: Outcomes) -> Outcomes:
+    """The rounds that have an outcome."""
+    if not outcomes.errors.any():
+        return outcomes
+    return outcomes.take(np.flatnonzero(~outcomes.errors.mask))
 
 
 @dataclass(frozen=True)
 class Wager:
     """A bet to settle on the first `rounds` rounds. Settling costs more than rolling does."""
 
-    pricing: Pricing
-    bet: Params
+    # What each of some rounds brings back.
+    settle: Callable[[Outcomes], Array]
     rounds: int
     tally: ReturnTally
 
     def add(self, outcomes: Outcomes, done: int) -> None:
         if done + len(outcomes) > self.rounds:
             outcomes = outcomes.take(np.arange(self.rounds - done))
-        self.tally.add(self.pricing.settle(outcomes, self.bet))
+        self.tally.add(self.settle(outcomes))
 
 
 class Simulation:
@@ -37,17 +124,17 @@ class Simulation:
         self.wagers = wagers
         self.undefined = 0
 
-    def run(self, dealer: Dealer, params: Params, rounds: int, progress: Progress) -> None:
+    def run(self, roller: Roller, params: Params, rounds: int, progress: Progress) -> None:
         done = 0
         # The scheme computes chunks ahead on all cores, and hands them over in order.
-        for chunk in dealer.play(params, rounds):
+        for chunk in roller.play(params, rounds):
             outcomes = defined(chunk)
             self.undefined += len(chunk) - len(outcomes)
             if len(outcomes):
                 self._add(outcomes)
             for wager in self.wagers:
                 if done < wager.rounds:
-                    with dealer.scheme.faults_located():
+                    with roller.scheme.faults_located():
                         wager.add(chunk, done)
             done += len(chunk)
             progress("simulating", done, rounds)

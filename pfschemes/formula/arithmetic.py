@@ -174,7 +174,7 @@ def table_key(run: Run, key: Value) -> Value:
     if isinstance(key, np.ndarray | Coded):
         run.spend(4 * costs.ROW_BY_ROW + costs.visit(key))
     elif isinstance(key, int):
-        run.spend(costs.wide(key.bit_length(), False, times=2))
+        run.spend(costs.wide_arithmetic(key.bit_length(), False, times=2))
     return key
 
 

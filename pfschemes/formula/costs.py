@@ -1,4 +1,4 @@
-"""What dear work counts for, so that one limit on operations bounds both time and memory.
+"""The cost of each operation, so that one limit on their total bounds both time and memory.
 
 The unit is one pass over a column of small numbers. No cost depends on the number of rows.
 """
@@ -20,7 +20,7 @@ SIGNIFICANT_DIGITS = 1_000
 _ROWS = 128
 
 
-def wide(bits: int, column: bool, times: int = 1) -> int:
+def wide_arithmetic(bits: int, column: bool, times: int = 1) -> int:
     """Multiplying or dividing integers of this width, which takes quadratic time."""
     cost = times * (ROW_BY_ROW + bits // 64 + bits * bits // 40_000)
     return cost if column else cost // _ROWS
@@ -31,7 +31,7 @@ def read(bits: int) -> int:
 
 
 def rejection(bits: int, below: Value) -> int:
-    """A read that may be repeated, at the number of times that it can be expected to be."""
+    """A read with rejection, priced by the expected number of repeats."""
     repeats = (1 << bits) // below - 1 if isinstance(below, int) and below > 0 else 0
     return ROW_BY_ROW * (4 + min(max(repeats, 0), limits.REREADS))
 
@@ -41,12 +41,12 @@ def visit(value: Value) -> int:
     if isinstance(value, Coded):
         return 2 * ROW_BY_ROW if isinstance(value, Joined) else 1 + len(value.values) // 8
     if is_wide(value):
-        return wide(magnitude(value).bit_length(), True, times=2)
+        return wide_arithmetic(magnitude(value).bit_length(), True, times=2)
     return 2 * ROW_BY_ROW if isinstance(value, np.ndarray) else 0
 
 
-def weigh(run: Run, value: Value) -> None:
-    """Count a result at the size it has when written out, however much its lists share."""
+def charge_for_size(run: Run, value: Value) -> None:
+    """Charge for a result's size when written out. A list that it holds twice counts twice."""
     longest: dict[int, int] = {}
     level = [value]
     for _ in range(limits.LIST_DEPTH + 1):
@@ -63,7 +63,7 @@ def weigh(run: Run, value: Value) -> None:
             elif isinstance(item, str):
                 run.spend(len(item) // 4)
             elif is_wide(item) or (isinstance(item, int) and item.bit_length() > 64):
-                run.spend(wide(magnitude(item).bit_length(), True))
+                run.spend(wide_arithmetic(magnitude(item).bit_length(), True))
         if not inner:
             return
         level = inner

@@ -24,7 +24,7 @@ def evaluate(formula: Formula, run: Run, names: Names) -> Value:
         except RecursionError:
             raise DefinitionError("nested too deeply to evaluate") from None
     if not isinstance(result, np.ndarray) or is_wide(result):
-        costs.weigh(run, result)
+        costs.charge_for_size(run, result)
     return result
 
 

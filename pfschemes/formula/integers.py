@@ -36,7 +36,7 @@ def _apply(run: Run, op: Callable[[Any, Any], Any], a: Value, b: Value, bound: i
     """`op`, given a bound on the operands and on the result."""
     if bound < INT64 and not (is_wide(a) or is_wide(b)):
         return op(a, b)
-    run.spend(costs.wide(bound.bit_length(), is_column(a) or is_column(b)))
+    run.spend(costs.wide_arithmetic(bound.bit_length(), is_column(a) or is_column(b)))
     result = op(widen(a), widen(b))
     if bound < INT64:
         return narrow(result)
@@ -84,7 +84,7 @@ def remainder(run: Run, a: Value, b: Value) -> Value:
 
 def power(run: Run, base: Value, exponent: Value) -> Value:
     bits = min(magnitude(base).bit_length() * magnitude(exponent), 2 * limits.INTEGER_BITS)
-    run.spend(costs.wide(bits, is_column(base) or is_column(exponent), times=3))
+    run.spend(costs.wide_arithmetic(bits, is_column(base) or is_column(exponent), times=3))
     return each(run, _power, base, exponent, reason=f"a power is negative, or {TOO_WIDE}")
 
 
@@ -97,7 +97,7 @@ def _power(base: int, exponent: int) -> int | None:
 def combinations(run: Run, n: Value, k: Value) -> Value:
     factors = min(magnitude(n) // 2, magnitude(k))
     bits = min(factors * magnitude(n).bit_length(), _COMB_BITS)
-    run.spend(costs.wide(bits, is_column(n) or is_column(k), times=4))
+    run.spend(costs.wide_arithmetic(bits, is_column(n) or is_column(k), times=4))
     return each(run, _comb, n, k, reason=f"comb() got a negative number, or {TOO_WIDE}")
 
 

@@ -6,7 +6,7 @@ INTEGER_BITS = 4_096
 LIST_ITEMS = 10_000
 LIST_DEPTH = 20
 TEXT_LENGTH = 10_000
-# An operation is about one pass over a column of small numbers; `costs` weighs dearer work.
+# An operation is about one pass over a column of small numbers; `costs` prices slower work.
 OPERATIONS = 50_000
 REREADS = 1_000
 # A wider reread counts once for each this many bits.

@@ -53,7 +53,7 @@ def _reduced(run: Run, numerator: Value, denominator: Value) -> Ratio:
     size = magnitude(denominator)
     if not shared and size <= _WORTH_REDUCING:
         return Ratio(numerator, denominator)
-    run.spend(costs.wide(size.bit_length(), not shared, times=8))
+    run.spend(costs.wide_arithmetic(size.bit_length(), not shared, times=8))
     common = (math.gcd if shared else _gcd_by_row)(numerator, denominator)
     return Ratio(numerator // common, denominator // common)
 

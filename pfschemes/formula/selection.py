@@ -142,7 +142,7 @@ def stack(run: Run, items: list[Value]) -> tuple[Array, Callable[[Array], Value]
     if any(isinstance(item, Ratio) for item in items):
         raise DefinitionError("a choice cannot mix text with exact fractions")
     run.spend(sum(2 + 4 * costs.visit(item) for item in items))
-    columns = [_coded(it) if is_column(it) else Coded.repeat(it, run.rows) for it in items]
+    columns = [_coded(item) if is_column(item) else Coded.repeat(item, run.rows) for item in items]
     labels = sorted({label for column in columns for label in column.values}, key=str)
     places = {label: place for place, label in enumerate(labels)}
     matrix = np.stack([column.array(places.__getitem__, np.int64) for column in columns])

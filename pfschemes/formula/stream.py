@@ -31,7 +31,7 @@ class Stream:
         self.first = first
         self.digest_bytes: int = digests(first).shape[1]
         self.bits = 8 * self.digest_bytes * count
-        # One number while all rows agree, and a column once a rejection has parted them.
+        # One number while all rows agree, and a column once rejections have moved some further.
         self.position: Array | int = 0
         # The first `_filled` bytes of each row, with room for more.
         self._joined = digests(first)
@@ -79,7 +79,7 @@ class Stream:
 
 
 class StreamColumns:
-    """All the digests of a batch, and the stream that reads now draw on."""
+    """All the digests of a batch, and the stream that is now being read."""
 
     def __init__(self, digests: Digests, *, endless: bool, per_choice: bool = False) -> None:
         self.digests = digests

@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from pfschemes.analysis.results import Analysis, Return
-from pfschemes.reports import analysis_words as words
+from pfschemes.reports import analysis_wording as words
 from pfschemes.reports.charts import Series, bar_chart, line_chart
 from pfschemes.reports.page import render_page
 
@@ -50,7 +50,7 @@ def _return_chart(analysis: Analysis) -> Markup | None:
     sizes = [_size(bet.params[across]) for bet in bets]
     logarithmic = min(sizes) > 0 and max(sizes) > 200 * min(sizes)
     series = []
-    for label, group in [it for it in groups.items() if len(it[1]) > 1][: _MOST_LINES - 1]:
+    for label, group in [entry for entry in groups.items() if len(entry[1]) > 1][: _MOST_LINES - 1]:
         group.sort(key=lambda bet: _size(bet.params[across]))
         x = [_size(bet.params[across]) for bet in group]
         x = list(map(math.log10, x)) if logarithmic else x
@@ -59,8 +59,8 @@ def _return_chart(analysis: Analysis) -> Markup | None:
         return None
     if (advertised := analysis.advertised_return) is not None:
         series.append(Series("advertised", x, [100 * advertised] * len(x), dashed=True))
-    counted = "number of " * isinstance(bets[0].params[across], list)
-    return line_chart(series, "log10 of " * logarithmic + counted + across, "return, %")
+    x_label = f"number of {across}" if isinstance(bets[0].params[across], list) else across
+    return line_chart(series, f"log10 of {x_label}" if logarithmic else x_label, "return, %")
 
 
 def _size(value: Any) -> Any:

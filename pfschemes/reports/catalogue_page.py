@@ -31,7 +31,9 @@ def catalogue_page() -> str:
     return str(
         template.render(
             count=len(schemes),
-            sites={site: list(its) for site, its in groupby(schemes, lambda it: it.site)},
+            sites={
+                site: list(group) for site, group in groupby(schemes, lambda scheme: scheme.site)
+            },
             grades=Counter(scheme.evidence for scheme in schemes),
             meanings=GRADES,
             row=_row,
@@ -55,7 +57,7 @@ def _row(scheme: Scheme) -> str:
 
 
 def _sources(schemes: list[Scheme]) -> list[str]:
-    sources = (source for it in schemes for source in it.sources)
+    sources = (source for scheme in schemes for source in scheme.sources)
     return list(dict.fromkeys(sources))
 
 

@@ -61,11 +61,13 @@ class _Axis:
 
 def line_chart(series: Sequence[Series], x_label: str, y_label: str) -> Markup:
     """Lines and bands over one pair of axes. Long lines are thinned, keeping their extremes."""
-    across = _Axis([it.x for it in series], _LEFT, _RIGHT)
-    heights = [it.y for it in series] + [it.upper for it in series if it.upper is not None]
+    across = _Axis([line.x for line in series], _LEFT, _RIGHT)
+    heights = [line.y for line in series] + [
+        line.upper for line in series if line.upper is not None
+    ]
     up = _Axis(heights, _BOTTOM, _TOP)
-    shapes = [_shape(it, _COLOURS[n % 4], across, up) for n, it in enumerate(series)]
-    return _frame(shapes, [it.label for it in series], across.ticks(), up, x_label, y_label)
+    shapes = [_shape(line, _COLOURS[n % 4], across, up) for n, line in enumerate(series)]
+    return _frame(shapes, [line.label for line in series], across.ticks(), up, x_label, y_label)
 
 
 def bar_chart(
@@ -100,7 +102,8 @@ def _shape(series: Series, colour: str, across: _Axis, up: _Axis) -> str:
     if series.upper is not None:
         outline = " ".join(lower + _points(x, up.place(series.upper))[::-1])
         return f'<polygon points="{outline}" style="fill:{colour};opacity:.2"/>'
-    style = f"fill:none;stroke:{colour};stroke-width:1.8" + ";stroke-dasharray:6 4" * series.dashed
+    dashes = ";stroke-dasharray:6 4" if series.dashed else ""
+    style = f"fill:none;stroke:{colour};stroke-width:1.8{dashes}"
     return f'<polyline points="{" ".join(lower)}" style="{style}"/>'
 
 

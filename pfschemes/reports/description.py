@@ -66,7 +66,7 @@ def example_command(scheme: Scheme) -> str | None:
 
 def _settings(scheme: Scheme, vector: Vector) -> dict[str, Any]:
     """A vector's parameters, with those that it leaves to the length of its outcome."""
-    given = {name: it for name, it in (vector.params or {}).items() if name in scheme.params}
+    given = {name: value for name, value in (vector.params or {}).items() if name in scheme.params}
     return implied_params(scheme, as_claim(vector.outcome)) | given
 
 
@@ -83,7 +83,10 @@ def _other_eras(scheme: Scheme, catalogue: Catalogue) -> list[str]:
 
 
 def _parameter_data(params: Mapping[str, Parameter]) -> list[dict[str, Any]]:
-    return [{**asdict(it), "required": it.default is None} for it in params.values()]
+    return [
+        {**asdict(parameter), "required": parameter.default is None}
+        for parameter in params.values()
+    ]
 
 
 def _evidence(scheme: Scheme, catalogue: Catalogue) -> Lines:
@@ -160,13 +163,14 @@ def _chain(chain: Chain) -> Lines:
     ends = (("from", chain.first_game), ("to", chain.last_game))
     yield "games", " ".join(f"{word} {game}" for word, game in ends if game is not None)
     for anchor in chain.anchors:
-        yield "anchor", anchor.hash + " (derived, not the operator's commitment)" * anchor.derived
+        caveat = " (derived, not the operator's commitment)" if anchor.derived else ""
+        yield "anchor", anchor.hash + caveat
     if not chain.anchors:
         yield "anchor", "none is known, so only the links between rounds can be checked"
 
 
 def _comparison(scheme: Scheme) -> Lines:
-    yield "order", "does not matter" * scheme.unordered
+    yield "order", "does not matter" if scheme.unordered else ""
     yield "also matches", _text(scheme.accept)
     yield from _doubt(scheme.doubt)
 

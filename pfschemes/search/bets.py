@@ -1,8 +1,9 @@
-"""The bets of a history that can take part in a search."""
+"""The bets of a history that a search can use, and the rule that ties their seeds to hashes."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -13,13 +14,16 @@ from pfschemes.batches import Batch
 from pfschemes.errors import InputError
 from pfschemes.histories.history import History, SeedPair
 from pfschemes.histories.options import ReadOptions
-from pfschemes.search.commitments import Rules
+from pfschemes.schemes.catalogue import Catalogue
+from pfschemes.schemes.commitments import commitments_of
+from pfschemes.search.space import BARE_SCHEME, SearchSpace
 
 _UNREVEALED = "the server seed is not revealed; give --server-seed or --seeds"
+Rule = Mapping[str, str]
 
 
 @dataclass(frozen=True)
-class Bets:
+class UsableBets:
     """Rows that each have a server seed, a result and the same other `inputs`."""
 
     history: History
@@ -34,17 +38,17 @@ class Bets:
         numbers: Array = self.history.claim_numbers[self.history.claims.codes]
         return numbers
 
-    def take(self, rows: Array) -> "Bets":
+    def take(self, rows: Array) -> "UsableBets":
         """These rows, which are in rising order."""
         return self if len(rows) == len(self) else replace(self, history=self.history.take(rows))
 
-    def sample(self, most: int) -> "Bets":
+    def sample(self, most: int) -> "UsableBets":
         """At most so many bets, spread evenly over the history."""
         if len(self) <= most:
             return self
         return self.take(np.linspace(0, len(self) - 1, most).astype(np.int64))
 
-    def distinct(self, inputs: Iterable[str]) -> "Bets":
+    def distinct(self, inputs: Iterable[str]) -> "UsableBets":
         """The first of the bets that agree in these inputs: the rest are no new evidence."""
         columns = [self._column(name) for name in inputs if name in self.inputs]
         codes = combine(columns, len(self)).codes
@@ -66,9 +70,52 @@ class Bets:
         return self.history.pairs.map(lambda pair: getattr(pair, name)).merged()
 
 
-def usable_bets(history: History, given: ReadOptions, rules: Rules) -> tuple[Bets, dict[str, int]]:
+class CommitmentRules:
+    """The commitment rules of a search space, commonest first."""
+
+    def __init__(self, space: SearchSpace, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        lists = space.widest
+        pairs = product(lists["algorithms"], lists["server_seed"])
+        plain = ({"algorithm": algorithm, "of": seed} for algorithm, seed in pairs)
+        self._rules: list[Rule] = [*plain, *lists["commitments"]]
+
+    def join(self, commitments: set[str], seeds: Sequence[str]) -> dict[str, str]:
+        """The seed behind each of these commitments that has one."""
+        if commitments and seeds:
+            for _, hashes in self._hashes(seeds):
+                found = {hashed: seed for seed, hashed in hashes.items() if hashed in commitments}
+                if found:
+                    return found
+        return {}
+
+    def commitment(self, pairs: Sequence[tuple[str, str]]) -> Rule | None:
+        """The first rule that gives any of these seeds its commitment."""
+        for rule, hashes in self._hashes([seed for seed, _ in pairs]):
+            if any(hashes.get(seed) == commitment for seed, commitment in pairs):
+                return rule
+        return None
+
+    def link(self, seeds: Sequence[str]) -> Rule | None:
+        """The first rule that leads from one of these seeds to another."""
+        known = set(map(tidy_hex, seeds))
+        found = (rule for rule, hashes in self._hashes(seeds) if known & {*hashes.values()})
+        return next(found, None)
+
+    def _hashes(self, seeds: Sequence[str]) -> Iterator[tuple[Rule, dict[str, str]]]:
+        """Each rule, with the commitment of each seed that has one under it."""
+        for rule in self._rules:
+            keys = {**BARE_SCHEME, "commitment": rule}
+            scheme = self._catalogue.define("search space", keys, validate=False)
+            hashes = commitments_of(scheme, seeds, {}).items()
+            yield rule, {seed: hashed for seed, hashed in hashes if isinstance(hashed, str)}
+
+
+def usable_bets(
+    history: History, options: ReadOptions, rules: CommitmentRules
+) -> tuple[UsableBets, dict[str, int]]:
     """The bets to search with, and how many rows were left out for each reason."""
-    history = replace(history, pairs=_with_seeds(history, given, rules))
+    history = replace(history, pairs=_with_seeds(history, options, rules))
     usable = history.problems.array(lambda problem: not problem, bool)
     left_out = Counter(history.problems.take(np.flatnonzero(~usable)).tolist())
 
@@ -88,26 +135,26 @@ def usable_bets(history: History, given: ReadOptions, rules: Rules) -> tuple[Bet
         if present[usable].mean() >= 0.5:
             inputs.add(name)
             require(present, f"the {name.replace('_', ' ')} is missing or unreadable")
-    return Bets(history.take(np.flatnonzero(usable)), frozenset(inputs)), dict(+left_out)
+    return UsableBets(history.take(np.flatnonzero(usable)), frozenset(inputs)), dict(+left_out)
 
 
-def _with_seeds(history: History, given: ReadOptions, rules: Rules) -> Coded[SeedPair]:
+def _with_seeds(history: History, options: ReadOptions, rules: CommitmentRules) -> Coded[SeedPair]:
     """Each row's pair, with the seeds and the commitment that were given beside the file."""
-    typed = tidy_hex(given.commitment or "")
+    typed = tidy_hex(options.commitment or "")
     pairs = history.pairs.map(lambda pair: pair._replace(commitment=pair.commitment or typed))
-    offered = list(dict.fromkeys(filter(None, [given.server_seed, *history.revealed])))
+    offered = list(dict.fromkeys(filter(None, [options.server_seed, *history.revealed])))
     if not offered and _are_rounds(history):
-        return pairs.map(lambda it: it._replace(server_seed=it.commitment, commitment=""))
+        return pairs.map(lambda pair: pair._replace(server_seed=pair.commitment, commitment=""))
     pairs = pairs.map(_tidied)
     hidden = {pair.commitment for pair in pairs.values if not pair.server_seed}
     found = rules.join(hidden - {""}, offered)
     # With one seed on offer and no rival commitments, it needs no rule to tie it to the bets.
-    only = given.server_seed or (offered[0] if len(offered) == 1 else "")
+    only = options.server_seed or (offered[0] if len(offered) == 1 else "")
     if only and tidy_hex(only) not in hidden:
         for unmatched in hidden if len(hidden) == 1 else [""]:
             found.setdefault(unmatched, only)
     return pairs.map(
-        lambda it: it._replace(server_seed=it.server_seed or found.get(it.commitment, ""))
+        lambda pair: pair._replace(server_seed=pair.server_seed or found.get(pair.commitment, ""))
     )
 
 

@@ -1,24 +1,35 @@
-"""The kinds of game that the search knows: rolls in a range, and multipliers.
+"""The mappings that the search composes, for the two kinds of game: rolls and multipliers.
 
-Each offers its forms in families. A family has a sieve, one form that stands for all of them in
-the first pass over the recipes, so that the rest run only on the few recipes that get through.
+A mapping on trial is a form, and each kind of game offers its forms in families. A family's sieve
+is one form that stands for all of them in the first pass over the recipes. The rest then run only
+on the few recipes that get through.
 """
 
+import hashlib
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
-from itertools import product
-from typing import NamedTuple, Protocol
+from itertools import count, product
+from string import Template
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from pfschemes._util.columns import Array
-from pfschemes.search.forms import Choices, Form, Runner, filled
+from pfschemes.batches import Batch, BetColumns
+from pfschemes.errors import DefinitionError, SchemeError, shown
+from pfschemes.formula.stream import StreamColumns
+from pfschemes.schemes.calculation import Calculation
+from pfschemes.schemes.catalogue import Catalogue
 from pfschemes.search.recipes import ranked
-from pfschemes.search.space import Space
+from pfschemes.search.space import BARE_SCHEME, SearchSpace
 
+_FINGERPRINT_ROWS = 256
+_LONGEST_DIGEST = 64
+_LITERAL = re.compile(r"""("[^"]*"|'[^']*')|(?<![\w.])\d+(\.\d+)?(?![\w.])""")
 # A game is dropped if the claims are a million times likelier under another.
 _IMPLAUSIBLE = math.log(1e6)
 # A claim that a game cannot give counts as a slip, this much rarer than one that it can.
@@ -31,33 +42,141 @@ _ALIKE = 0.97
 _MOST_PLACES = 10
 # So many places that cutting to them changes no double.
 _UNCUT = 17
-# What a curve's own draw or ending takes off a form's rarity.
+# Added to a form's rarity if it has the draw or the ending that its curve usually comes with.
 _USUAL = -1.0
 _Endings = list[tuple[float, str]]
 
 
-class Draft(NamedTuple):
-    """A form that is right for the claims that its game calls telling, and its ways to finish."""
+class Form(NamedTuple):
+    """A mapping: named steps, then the outcome."""
+
+    outcome: str
+    steps: tuple[tuple[str, str], ...] = ()
+    rarity: float = 0.0
+
+    def keys(self) -> dict[str, Any]:
+        """The mapping as the keys of a scheme."""
+        return {**({"steps": dict(self.steps)} if self.steps else {}), "outcome": self.outcome}
+
+
+def filled(text: str, **values: object) -> str:
+    """`text` with these `$names` filled in, and any others left open."""
+    return Template(text).safe_substitute(values)
+
+
+class Placeholders:
+    """The values that each `$name` in a formula may take."""
+
+    def __init__(self, lists: Mapping[str, Sequence[Any]]) -> None:
+        self._ranked = {name: ranked(values) for name, values in lists.items()}
+
+    def count(self, *texts: str) -> int:
+        return math.prod(len(self._ranked[name]) for name in self._names(texts))
+
+    def expand(self, *texts: str) -> Iterator[tuple[float, list[str]]]:
+        """Each way to fill in the texts, with its rarity. A name has one value in all of them."""
+        names, templates = self._names(texts), list(map(Template, texts))
+        for chosen in product(*(self._ranked[name] for name in names)):
+            values = {name: value for name, (_, value) in zip(names, chosen, strict=True)}
+            rarity = sum(rarity for rarity, _ in chosen)
+            yield rarity, [template.safe_substitute(values) for template in templates]
+
+    def _names(self, texts: Sequence[str]) -> list[str]:
+        return [
+            name for name in Template(" ".join(texts)).get_identifiers() if name in self._ranked
+        ]
+
+
+class FormRunner:
+    """Runs forms on stacked digests. A faulty form gives no outcome, and is kept in `faults`."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self._shapes: dict[Form, Calculation] = {}
+        self._compiled: dict[tuple[Any, ...], tuple[Calculation, dict[str, Any]]] = {}
+        self._fingerprints: dict[str, Array] = {}
+        self._tests = {"": True}
+        # Any fixed bytes will do, and these need no import of NumPy's generators.
+        noise = hashlib.shake_128().digest(_FINGERPRINT_ROWS * _LONGEST_DIGEST)
+        self._noise = np.frombuffer(noise, np.uint8).reshape(_FINGERPRINT_ROWS, -1)
+        self.faults: dict[str, str] = {}
+
+    def outcomes(self, form: Form, digests: Array) -> Array:
+        """The form's outcome for each digest, as a double; NaN where it has none."""
+        try:
+            mapping, numbers = self._compile(form)
+            inputs = BetColumns(Batch(len(digests), ""), numbers)
+            value = mapping.outcomes(StreamColumns(lambda _: digests, endless=False), inputs).value
+            if not isinstance(value, np.ndarray):
+                raise DefinitionError("it does not give one number")
+        except (DefinitionError, SchemeError) as error:
+            text = "; ".join([*dict(form.steps).values(), form.outcome])
+            self.faults.setdefault(str(error), f"{shown(text, 200)} is left out: {error}")
+            return np.full(len(digests), np.nan)
+        return np.where(inputs.errors.mask, np.nan, value) if inputs.errors.any() else value
+
+    def fingerprint(self, form: Form) -> Array:
+        """The form's outcomes for some fixed random digests, which show what forms are alike."""
+        key = repr(form)
+        if key not in self._fingerprints:
+            self._fingerprints[key] = self.outcomes(form, self._noise)
+        return self._fingerprints[key]
+
+    def holds(self, test: str) -> bool:
+        """Whether a formula of plain numbers is true. An empty one is."""
+        if test not in self._tests:
+            self._tests[test] = bool(self.outcomes(Form(test), self._noise[:1])[0] > 0)
+        return self._tests[test]
+
+    def _compile(self, form: Form) -> tuple[Calculation, dict[str, Any]]:
+        """Parsing costs more than running, so forms that differ only in numbers share it."""
+        if form[:2] not in self._compiled:
+            shape, numbers = _numbers_named(form)
+            if shape not in self._shapes:
+                keys = {**BARE_SCHEME, "constants": numbers, **shape.keys()}
+                scheme = self._catalogue.define("search space", keys, validate=False)
+                self._shapes[shape] = scheme.calculation
+            self._compiled[form[:2]] = self._shapes[shape], numbers
+        return self._compiled[form[:2]]
+
+
+def _numbers_named(form: Form) -> tuple[Form, dict[str, Any]]:
+    numbers: dict[str, Any] = {}
+    places = count()
+
+    def name(literal: re.Match[str]) -> str:
+        if literal[1]:
+            return literal[0]
+        named = f"_{next(places)}"
+        numbers[named] = float(literal[0]) if literal[2] else int(literal[0])
+        return named
+
+    steps = tuple((step, _LITERAL.sub(name, text)) for step, text in form.steps)
+    return Form(_LITERAL.sub(name, form.outcome), steps), numbers
+
+
+class DraftForm(NamedTuple):
+    """A form without its ending, such as a floor or a cap. `finish` gives it each ending."""
 
     form: Form
     finish: Callable[[], Iterable[Form]]
 
 
 class Family(NamedTuple):
-    game: "Game"
+    game: "GameKind"
     sieve: Form
-    drafts: Callable[[], Iterable[Draft]]
+    drafts: Callable[[], Iterable[DraftForm]]
 
 
-class Game(Protocol):
+class GameKind(Protocol):
     @property
     def rarity(self) -> float: ...
 
     def likelihoods(self, claims: Array) -> Array:
         """How often the game gives each claim."""
 
-    def telling(self, claims: Array) -> Array:
-        """The claims that every form of a family gives alike."""
+    def informative(self, claims: Array) -> Array:
+        """Marks the claims that do not depend on a form's ending."""
 
     def target(self, claims: Array) -> Array:
         """The claims in the units of a sieve's values."""
@@ -78,19 +197,19 @@ class Game(Protocol):
 
 
 @dataclass(frozen=True)
-class Workshop:
-    """What forms are made from."""
+class FormParts:
+    """What a game needs in order to build its forms."""
 
-    space: Space
-    choices: Choices
-    runner: Runner
+    space: SearchSpace
+    placeholders: Placeholders
+    runner: FormRunner
 
 
 @dataclass(frozen=True, eq=False)
 class Rolls:
     """`n` results, equally likely, shown as `(first + roll) / per`."""
 
-    shop: Workshop
+    parts: FormParts
     rarity: float
     n: int
     first: int = 0
@@ -102,7 +221,7 @@ class Rolls:
         possible = (abs(rolls - whole) < 1e-6) & (whole >= 0) & (whole < self.n)
         return np.asarray(possible / self.n)
 
-    def telling(self, claims: Array) -> Array:
+    def informative(self, claims: Array) -> Array:
         return self.likelihoods(claims) > 0
 
     def target(self, claims: Array) -> Array:
@@ -117,16 +236,19 @@ class Rolls:
         return 1 / max(self.n, 2)
 
     def size(self) -> int:
-        return sum(self.shop.choices.count(it["roll"]) for it in self.shop.space.lists["rolls"])
+        return sum(
+            self.parts.placeholders.count(entry["roll"])
+            for entry in self.parts.space.lists["rolls"]
+        )
 
     def families(self, digest_bits: int) -> Iterator[Family]:
-        for rarity, entry in ranked(self.shop.space.lists["rolls"]):
+        for rarity, entry in ranked(self.parts.space.lists["rolls"]):
             texts = entry["roll"], entry.get("like", entry["roll"]), entry.get("when", "")
             known = (filled(text, n=self.n, digest_bits=digest_bits) for text in texts)
-            for more, (roll, like, when) in self.shop.choices.expand(*known):
-                if self.shop.runner.holds(when):
+            for more, (roll, like, when) in self.parts.placeholders.expand(*known):
+                if self.parts.runner.holds(when):
                     form = self._shown(roll)._replace(rarity=self.rarity + rarity + more)
-                    yield Family(self, Form(like), [Draft(form, [form].copy)].copy)
+                    yield Family(self, Form(like), [DraftForm(form, [form].copy)].copy)
 
     def _shown(self, roll: str) -> Form:
         outcome = f"roll + {self.first}" if self.first else "roll"
@@ -139,7 +261,7 @@ class Rolls:
 class Multipliers:
     """Crash and limbo: a result of x or more comes about once in x. `unit` is 100 for cents."""
 
-    shop: Workshop
+    parts: FormParts
     rarity: float
     places: int
     unit: int = 1
@@ -150,7 +272,7 @@ class Multipliers:
         # Floors and instant busts put a few percent of all rounds at 1 or under it.
         return np.asarray(np.where(x > 1, above, ((x == 0) | (x >= 0.85)) * 0.03))
 
-    def telling(self, claims: Array) -> Array:
+    def informative(self, claims: Array) -> Array:
         return np.asarray(claims > 1.01 * self.unit)
 
     def target(self, claims: Array) -> Array:
@@ -166,13 +288,13 @@ class Multipliers:
         return 2 * _EDGES / max(claim / self.unit, 1)
 
     def size(self) -> int:
-        lists, count = self.shop.space.lists, self.shop.choices.count
+        lists, count = self.parts.space.lists, self.parts.placeholders.count
         pairs = product(lists["draws"], lists["curves"])
         drafts = sum(count(draw["h"], draw["size"], curve["value"]) for draw, curve in pairs)
         return drafts * sum(map(count, lists["endings"]))
 
     def families(self, digest_bits: int) -> Iterator[Family]:
-        lists = self.shop.space.lists
+        lists = self.parts.space.lists
         fill = partial(filled, digest_bits=digest_bits, places=self.places)
         endings = [(rarity, fill(text)) for rarity, text in ranked(lists["endings"])]
         for (rarity, draw), (more, curve) in product(
@@ -181,61 +303,61 @@ class Multipliers:
             texts = fill(draw["h"]), fill(filled(curve["value"], size=draw["size"]))
             own = [(_USUAL, fill(curve["ending"]))] if "ending" in curve else []
             drafts = partial(self._drafts, self.rarity + rarity + more, texts, curve, own + endings)
-            _, (h, value) = next(self.shop.choices.expand(*texts))
+            _, (h, value) = next(self.parts.placeholders.expand(*texts))
             yield Family(self, Form(value, (("h", h),)), drafts)
 
     def _drafts(
         self, rarity: float, texts: tuple[str, str], curve: Mapping[str, str], endings: _Endings
-    ) -> Iterator[Draft]:
-        for more, (h, value) in self.shop.choices.expand(*texts):
+    ) -> Iterator[DraftForm]:
+        for more, (h, value) in self.parts.placeholders.expand(*texts):
             own = _USUAL if h == curve.get("draw") else 0
             form = Form(self._in_units(value), (("h", h),), rarity + more + own)
             steps = ("h", h), ("value", value)
-            yield Draft(form, partial(self._ended, steps, form.rarity, endings))
+            yield DraftForm(form, partial(self._ended, steps, form.rarity, endings))
 
     def _ended(
         self, steps: tuple[tuple[str, str], ...], so_far: float, endings: _Endings
     ) -> Iterator[Form]:
         for rarity, ending in endings:
-            for more, (outcome,) in self.shop.choices.expand(ending):
+            for more, (outcome,) in self.parts.placeholders.expand(ending):
                 yield Form(self._in_units(outcome), steps, so_far + rarity + more)
 
     def _in_units(self, outcome: str) -> str:
         return outcome if self.unit == 1 else f"round(({outcome}) * {self.unit})"
 
 
-def merged_families(game: Game, digest_bits: int, runner: Runner) -> list[Family]:
+def merged_families(game: GameKind, digest_bits: int, runner: FormRunner) -> list[Family]:
     """The game's families, with those whose sieves nearly always agree joined under the first."""
-    kin: list[list[Family]] = []
-    traits: list[Array] = []
+    clusters: list[list[Family]] = []
+    fingerprints: list[Array] = []
     for family in game.families(digest_bits):
-        own = runner.traits(family.sieve)
+        own = runner.fingerprint(family.sieve)
         with np.errstate(invalid="ignore"):
-            shares = game.alike(np.array([*traits, own]), own).mean(axis=1)[:-1]
+            shares = game.alike(np.array([*fingerprints, own]), own).mean(axis=1)[:-1]
         if (shares >= _ALIKE).any():
-            kin[int(shares.argmax())].append(family)
+            clusters[int(shares.argmax())].append(family)
         else:
-            kin.append([family])
-            traits.append(own)
-    return [Family(game, members[0].sieve, partial(_all_drafts, members)) for members in kin]
+            clusters.append([family])
+            fingerprints.append(own)
+    return [Family(game, members[0].sieve, partial(_all_drafts, members)) for members in clusters]
 
 
-def _all_drafts(families: list[Family]) -> list[Draft]:
+def _all_drafts(families: list[Family]) -> list[DraftForm]:
     return [draft for family in families for draft in family.drafts()]
 
 
-def plausible_games(claims: Array, shop: Workshop) -> list[tuple[Game, float]]:
+def plausible_games(claims: Array, parts: FormParts) -> list[tuple[GameKind, float]]:
     """The games that could give these claims, likeliest first, each with the claims' surprise.
 
     The surprise is minus the logarithm of the chance that a wrong scheme gives them all.
     """
-    games: list[Game] = [
-        Rolls(shop, rarity, **entry) for rarity, entry in ranked(shop.space.lists["ranges"])
+    games: list[GameKind] = [
+        Rolls(parts, rarity, **entry) for rarity, entry in ranked(parts.space.lists["ranges"])
     ]
     places = _places(claims)
-    games.append(Multipliers(shop, 0.0, max(places, 2) if places <= _MOST_PLACES else _UNCUT))
+    games.append(Multipliers(parts, 0.0, max(places, 2) if places <= _MOST_PLACES else _UNCUT))
     if not places:
-        games.append(Multipliers(shop, math.log(10), 2, unit=100))
+        games.append(Multipliers(parts, math.log(10), 2, unit=100))
     surprises = {}
     for game in games:
         likelihoods = game.likelihoods(claims)
@@ -244,7 +366,9 @@ def plausible_games(claims: Array, shop: Workshop) -> list[tuple[Game, float]]:
             slip = _SLIP * np.median(likelihoods[possible])
             surprises[game] = float(-np.log(np.where(possible, likelihoods, slip)).sum())
     least = min(surprises.values(), default=0.0)
-    kept = [(game, it) for game, it in surprises.items() if it <= least + _IMPLAUSIBLE]
+    kept = [
+        (game, surprise) for game, surprise in surprises.items() if surprise <= least + _IMPLAUSIBLE
+    ]
     return sorted(kept, key=lambda pair: pair[1] + pair[0].rarity)
 
 

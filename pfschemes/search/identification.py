@@ -14,15 +14,12 @@ from pfschemes.histories.reading import read_history
 from pfschemes.schemes.catalogue import Catalogue, default_catalogue
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.schemes.yamlfile import write_yaml
-from pfschemes.search.bets import Bets, usable_bets
-from pfschemes.search.candidates import COMPOSED
-from pfschemes.search.commitments import Rules
-from pfschemes.search.fits import Fit, Miss
-from pfschemes.search.known import known_candidates
+from pfschemes.search.bets import CommitmentRules, UsableBets, usable_bets
+from pfschemes.search.candidates import COMPOSED, known_candidates
 from pfschemes.search.ranking import Finalist, Ranking
-from pfschemes.search.space import Space
+from pfschemes.search.results import Fit, Miss, SchemeWriter
+from pfschemes.search.space import SearchSpace
 from pfschemes.search.sweep import Sweep
-from pfschemes.search.writing import Writer
 
 _MOST_UNCONVINCING = 5
 _MOST_MISSES = 20
@@ -89,27 +86,27 @@ def identify(
     """
     catalogue = catalogue or default_catalogue()
     files = [seeds] if isinstance(seeds, str) or not isinstance(seeds, Sequence) else seeds
-    given = ReadOptions(
+    options = ReadOptions(
         *(scheme, server_seed, client_seed, commitment),
         *(params or {}, files, columns or {}, decimal_mark),
     )
     history = read_history(
-        sources, given, catalogue=catalogue, needs_scheme=False, progress=progress
+        sources, options, catalogue=catalogue, needs_scheme=False, progress=progress
     )
-    space = Space(catalogue.registry)
-    rules = Rules(space, catalogue)
-    bets, left_out = usable_bets(history, given, rules)
-    inquiry = _Inquiry(bets, catalogue, progress)
-    inquiry.notes += [*history.notes, *space.faults]
-    inquiry.notes += [f"left out {counted(n, 'row')}: {why}" for why, n in left_out.items()][:10]
+    space = SearchSpace(catalogue.registry)
+    rules = CommitmentRules(space, catalogue)
+    bets, left_out = usable_bets(history, options, rules)
+    identifier = _Identifier(bets, catalogue, progress)
+    identifier.notes += [*history.notes, *space.faults]
+    identifier.notes += [f"left out {counted(n, 'row')}: {why}" for why, n in left_out.items()][:10]
     if use_catalogue:
-        inquiry.try_catalogue()
-    inquiry.search(space)
-    return inquiry.result(Writer(bets, rules))
+        identifier.try_catalogue()
+    identifier.search(space)
+    return identifier.result(SchemeWriter(bets, rules))
 
 
-class _Inquiry:
-    def __init__(self, bets: Bets, catalogue: Catalogue, progress: Progress) -> None:
+class _Identifier:
+    def __init__(self, bets: UsableBets, catalogue: Catalogue, progress: Progress) -> None:
         self.bets, self.catalogue, self.progress = bets, catalogue, progress
         self.ranking = Ranking(bets, catalogue, progress)
         self.searched = 0
@@ -122,41 +119,47 @@ class _Inquiry:
         candidates, self.searched = known_candidates([*every.values()], self.bets, self.progress)
         self.ranking.enter(candidates)
 
-    def search(self, space: Space) -> None:
+    def search(self, space: SearchSpace) -> None:
         sweep = Sweep(self.bets, space, self.catalogue, self.progress)
         # Once the catalogue explains every bet, the search is only for rivals.
-        settled = any(it.convinces and it.matched.all() for it in self.ranking.finalists)
+        settled = any(
+            finalist.convinces and finalist.matched.all() for finalist in self.ranking.finalists
+        )
         for candidates in sweep.candidates(briefly=settled):
             # A fit beyond chance has the right digest, and the sweep has tried all forms on it.
             if self.ranking.enter(candidates):
                 break
         self.searched += sweep.searched
         self.notes += sweep.runner.faults.values()
-        if not any(it.is_beyond_chance for it in self.ranking.finalists):
+        if not any(finalist.is_beyond_chance for finalist in self.ranking.finalists):
             self.notes += sweep.limits()
-        elif not any(it.convinces for it in self.ranking.finalists):
+        elif not any(finalist.convinces for finalist in self.ranking.finalists):
             self.notes.append(_PARTLY)
         elif not settled and self._shows_no_bust():
             self.notes.append(_NO_BUST)
 
     def _shows_no_bust(self) -> bool:
-        source = self.ranking.finalists[0].candidate.source
-        is_multiplier = not isinstance(source, Scheme) and "value" in source.get("steps", ())
-        return is_multiplier and bool((self.bets.numbers > 1).all())
+        return self.ranking.finalists[0].candidate.is_multiplier and bool(
+            (self.bets.numbers > 1).all()
+        )
 
-    def result(self, writer: Writer) -> Identification:
+    def result(self, writer: SchemeWriter) -> Identification:
         finalists = self.ranking.finalists
-        if not any(it.convinces for it in finalists):
-            notable = [it for it in finalists if it.is_beyond_chance or it.matched.mean() > 0.5]
-            weak = [self._fit(it, writer) for it in notable[:_MOST_UNCONVINCING]]
+        if not any(finalist.convinces for finalist in finalists):
+            notable = [
+                finalist
+                for finalist in finalists
+                if finalist.is_beyond_chance or finalist.matched.mean() > 0.5
+            ]
+            weak = [self._fit(finalist, writer) for finalist in notable[:_MOST_UNCONVINCING]]
             return Identification(len(self.bets), self.searched, [], weak, self.notes, None)
-        fits = [self._fit(it, writer) for it in finalists if it.convinces]
-        best = next(it for it in finalists if it.convinces)
+        fits = [self._fit(finalist, writer) for finalist in finalists if finalist.convinces]
+        best = next(finalist for finalist in finalists if finalist.convinces)
         file = writer.file(best, fits[0].scheme)
         self.notes += _commitment_notes(len(writer.committed(best, fits[0].scheme)), writer)
         return Identification(len(self.bets), self.searched, fits, [], self.notes, file)
 
-    def _fit(self, finalist: Finalist, writer: Writer) -> Fit:
+    def _fit(self, finalist: Finalist, writer: SchemeWriter) -> Fit:
         keys, source = writer.calculation(finalist), finalist.candidate.source
         missed = self.bets.take(np.flatnonzero(~finalist.matched)[:_MOST_MISSES]).history
         return Fit(
@@ -172,11 +175,11 @@ class _Inquiry:
         )
 
 
-def _commitment_notes(borne_out: int, writer: Writer) -> Iterator[str]:
-    if writer.pairs and not borne_out:
+def _commitment_notes(confirmed: int, writer: SchemeWriter) -> Iterator[str]:
+    if writer.pairs and not confirmed:
         yield "no rule that was tried gives the commitments, so they are not confirmed"
-    elif borne_out < len(writer.pairs):
+    elif confirmed < len(writer.pairs):
         yield (
-            f"the commitment rule holds for only {borne_out:,} of {len(writer.pairs):,} "
+            f"the commitment rule holds for only {confirmed:,} of {len(writer.pairs):,} "
             "server seeds; verify will show which"
         )

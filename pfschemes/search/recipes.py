@@ -13,12 +13,12 @@ from pfschemes.batches import Batch, BetColumns, row_bytes
 from pfschemes.plugins import Registration, Registry
 from pfschemes.schemes import adapters
 from pfschemes.schemes.templates import parse_template
-from pfschemes.search.bets import Bets
+from pfschemes.search.bets import UsableBets
 from pfschemes.search.space import INPUTS, Lists
 
 T = TypeVar("T")
 # The inputs in the key (None for a plain hash), and those in the message.
-Layout = tuple[tuple[str, ...] | None, tuple[str, ...]]
+InputLayout = tuple[tuple[str, ...] | None, tuple[str, ...]]
 
 _FIELD = re.compile(r"\{([^{}]+)\}")
 # What an unnamed layout or a second separator adds to a recipe's rarity.
@@ -31,7 +31,7 @@ def ranked(items: Sequence[T]) -> list[tuple[float, T]]:
     return [(math.log(place), item) for place, item in enumerate(items, 1)]
 
 
-class Wiring(NamedTuple):
+class KeyAndMessage(NamedTuple):
     """The templates of a key and a message. With an algorithm, that is a recipe."""
 
     rarity: float
@@ -39,7 +39,7 @@ class Wiring(NamedTuple):
     message: str
 
 
-class Texts(dict[str, bytes]):
+class RenderedTemplates(dict[str, bytes]):
     """One bet's bytes for each template, built when first asked for."""
 
     def __init__(self, fields: Mapping[str, str]) -> None:
@@ -54,7 +54,7 @@ class Texts(dict[str, bytes]):
 class Recipes:
     """All the recipes of one tier of the search space that these bets have the inputs for."""
 
-    def __init__(self, lists: Lists, bets: Bets, registry: Registry) -> None:
+    def __init__(self, lists: Lists, bets: UsableBets, registry: Registry) -> None:
         self._lists, self._registry, self._batch = lists, registry, bets.batch()
         self._fields: dict[str, list[str]] = {}
         self._spellings = {
@@ -62,19 +62,19 @@ class Recipes:
             for name in (*bets.inputs, "cursor")
         }
         self.texts = [
-            Texts({field: values[row] for field, values in self._fields.items()})
+            RenderedTemplates({field: values[row] for field, values in self._fields.items()})
             for row in range(len(bets))
         ]
-        commonest: dict[tuple[str | None, str], Wiring] = {}
-        for wiring in sorted(self._wirings(), key=lambda it: it.rarity):
-            commonest.setdefault((wiring.key, wiring.message), wiring)
-        self.panels = list(self._panels(list(commonest.values())))
+        commonest: dict[tuple[str | None, str], KeyAndMessage] = {}
+        for pair in sorted(self._keys_and_messages(), key=lambda pair: pair.rarity):
+            commonest.setdefault((pair.key, pair.message), pair)
+        self.groups = list(self._groups(list(commonest.values())))
 
     def __len__(self) -> int:
-        return sum(len(panel.wirings) for panel in self.panels)
+        return sum(len(group.templates) for group in self.groups)
 
     def _can_spell(self, text: str) -> bool:
-        """Render a spelling's fields for each bet. False if most refuse it, as not being hex."""
+        """Render a spelling's fields for each bet. False if most fail, as `unhex` may."""
         inputs = BetColumns(self._batch, {})
         for field in _FIELD.findall(text):
             pieces = parse_template(f"{{{field}}}", INPUTS, self._registry).on_columns(inputs, 0)
@@ -82,8 +82,8 @@ class Recipes:
             self._fields[field] = [value.decode(errors="surrogateescape") for value in values]
         return bool(inputs.errors.mask.mean() < 0.5)
 
-    def _wirings(self) -> Iterator[Wiring]:
-        separators = [(rarity, it, it) for rarity, it in ranked(self._lists["separators"])]
+    def _keys_and_messages(self) -> Iterator[KeyAndMessage]:
+        separators = [(rarity, text, text) for rarity, text in ranked(self._lists["separators"])]
         lasts = self._lists["last_separators"]
         mixed = [(_UNUSUAL, first, last) for first, last in permutations(lasts, 2)]
         for rarity, text in ranked(self._lists["layouts"]):
@@ -95,8 +95,8 @@ class Recipes:
                 yield from self._spelled(rarity + _UNUSUAL, layout, separators)
 
     def _spelled(
-        self, rarity: float, layout: Layout, separators: list[tuple[float, str, str]]
-    ) -> Iterator[Wiring]:
+        self, rarity: float, layout: InputLayout, separators: list[tuple[float, str, str]]
+    ) -> Iterator[KeyAndMessage]:
         key, message = layout
         names = list(dict.fromkeys((*(key or ()), *message)))
         for chosen in product(*(self._spellings.get(name, []) for name in names)):
@@ -105,22 +105,24 @@ class Recipes:
             in_key, in_message = ([spelled[name] for name in part or ()] for part in layout)
             for more, first, last in separators:
                 key_text = None if key is None else _joined(in_key, first, last)
-                yield Wiring(so_far + more, key_text, _joined(in_message, first, last))
+                yield KeyAndMessage(so_far + more, key_text, _joined(in_message, first, last))
 
-    def _panels(self, wirings: list[Wiring]) -> Iterator["Panel"]:
+    def _groups(self, templates: list[KeyAndMessage]) -> Iterator["RecipeGroup"]:
         digests = self._registry.table("digests")
-        plain = [wiring for wiring in wirings if wiring.key is None]
+        plain = [pair for pair in templates if pair.key is None]
         for rarity, name in ranked(self._lists["algorithms"]):
             keyed = digests.get(f"hmac-{name}")
-            yield Panel(rarity, digests[name], keyed, wirings if keyed else plain, self.texts)
+            yield RecipeGroup(
+                rarity, digests[name], keyed, templates if keyed else plain, self.texts
+            )
         # On some chains the round's hash is itself the digest.
-        bare = [wiring for wiring in plain if wiring.message == _SEED_AS_DIGEST]
+        bare = [pair for pair in plain if pair.message == _SEED_AS_DIGEST]
         sizes = {len(texts[_SEED_AS_DIGEST]) for texts in self.texts} if bare else set()
         if len(sizes) == 1 and sizes.pop() in (16, 20, 32, 64):
-            yield Panel(_UNUSUAL, digests["none"], None, bare, self.texts)
+            yield RecipeGroup(_UNUSUAL, digests["none"], None, bare, self.texts)
 
 
-def _arrangements(names: list[str]) -> Iterator[Layout]:
+def _arrangements(names: list[str]) -> Iterator[InputLayout]:
     """Every order and split in which a cursor ends its part or follows the nonce."""
     for order in permutations(names):
         at = order.index("cursor") if "cursor" in order else len(order) - 1
@@ -133,7 +135,7 @@ def _joined(parts: list[str], separator: str, last: str) -> str:
     return separator.join(parts[:-1]) + last + parts[-1] if parts[2:] else separator.join(parts)
 
 
-class Panel:
+class RecipeGroup:
     """The recipes of one algorithm, a row each. Their digests are of one size, so they stack."""
 
     def __init__(
@@ -141,15 +143,15 @@ class Panel:
         rarity: float,
         plain: Registration,
         keyed: Registration | None,
-        wirings: list[Wiring],
-        texts: list[Texts],
+        templates: list[KeyAndMessage],
+        texts: list[RenderedTemplates],
     ) -> None:
-        self.rarity, self.wirings, self._texts = rarity, wirings, texts
+        self.rarity, self.templates, self._texts = rarity, templates, texts
         self._plain, self._keyed = plain, keyed or plain
-        self._has_key = np.array([wiring.key is not None for wiring in wirings], bool)
-        self._keys = np.array([wiring.key or "" for wiring in wirings], object)
-        self._messages = np.array([wiring.message for wiring in wirings], object)
-        self._size = _hashed(plain, [b""], [texts[0][wirings[0].message]]).shape[1]
+        self._has_key = np.array([pair.key is not None for pair in templates], bool)
+        self._keys = np.array([pair.key or "" for pair in templates], object)
+        self._messages = np.array([pair.message for pair in templates], object)
+        self._size = _hashed(plain, [b""], [texts[0][templates[0].message]]).shape[1]
         self.digest_bits = 8 * self._size
 
     def digests(self, bet: int, rows: Array) -> Array:
@@ -159,13 +161,15 @@ class Panel:
         has_key = self._has_key[rows]
         for digest, places in (self._keyed, has_key), (self._plain, ~has_key):
             if len(part := rows[places]):
-                keys, messages = ([*map(text, it[part])] for it in (self._keys, self._messages))
+                keys, messages = (
+                    [*map(text, column[part])] for column in (self._keys, self._messages)
+                )
                 digests[places] = _hashed(digest, keys, messages)
         return digests
 
     def keys(self, row: int) -> dict[str, Any]:
         """A recipe as the keys of a scheme."""
-        _, key, message = self.wirings[row]
+        _, key, message = self.templates[row]
         digest = {"algorithm": (self._plain if key is None else self._keyed).name}
         return {"message": message, "digest": digest if key is None else {**digest, "key": key}}
 

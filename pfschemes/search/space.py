@@ -23,13 +23,15 @@ _ENTRIES = {
 }
 _LIST_KEYS = (*_DIGEST_KEYS, *_ENTRIES, "endings")
 _SECTIONS = ("common", "rare", "choices")
+# A part of a scheme is compiled inside a whole one, whose other parts are never run.
+BARE_SCHEME = {"message": "{server_seed}", "digest": {"algorithm": "sha256"}, "outcome": "0"}
 
 
 def built_in_space() -> dict[str, Any]:
     return read_yaml(Path(__file__).with_name("space.yaml"))[0]
 
 
-class Space:
+class SearchSpace:
     """All the registered spaces as one. A faulty one is left out, and `faults` says why."""
 
     def __init__(self, registry: Registry) -> None:

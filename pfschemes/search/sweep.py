@@ -1,7 +1,13 @@
-"""The search itself: every recipe against every family of forms, dropping losers early."""
+"""The search itself: every recipe against every family of forms, dropping losers early.
+
+The first stage is a sequential test of each recipe with each family's sieve.
+Each pair keeps the log-odds that it is right rather than lucky, and is dropped once they stop
+growing. So most recipes are hashed for one bet alone, while a recipe that has begun well
+survives a mistyped result.
+"""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 from typing import NamedTuple
 
@@ -10,14 +16,36 @@ import numpy as np
 from pfschemes._util.columns import Array
 from pfschemes._util.progress import Progress
 from pfschemes.schemes.catalogue import Catalogue
-from pfschemes.search.bets import Bets
+from pfschemes.search.bets import UsableBets
 from pfschemes.search.candidates import Candidate
-from pfschemes.search.chance import CONFIDENT
-from pfschemes.search.forms import Choices, Form, Runner
-from pfschemes.search.games import Draft, Family, Game, Workshop, merged_families, plausible_games
-from pfschemes.search.recipes import Panel, Recipes
-from pfschemes.search.sieve import FEWEST_PASSED, sift
-from pfschemes.search.space import Space
+from pfschemes.search.games import (
+    DraftForm,
+    Family,
+    Form,
+    FormParts,
+    FormRunner,
+    GameKind,
+    Multipliers,
+    Placeholders,
+    merged_families,
+    plausible_games,
+)
+from pfschemes.search.ranking import CONFIDENT
+from pfschemes.search.recipes import RecipeGroup, Recipes
+from pfschemes.search.space import SearchSpace
+
+_SAMPLE = 400
+_SIFTED = 40
+_MOST_GAMES = 12
+_MOST_RECIPES = 6
+_MOST_FORMS = 500
+# A claim that is not rounded may have lost its last digits.
+_NOISE = 1e-14
+# The share of claims that we expect the right sieve to miss.
+_MISS_RATE = 0.15
+# The odds must grow at this share of the pace that a flawless fit sets.
+_PACE = 0.25
+FEWEST_PASSED = 0.6
 
 
 class Pass(NamedTuple):
@@ -25,7 +53,7 @@ class Pass(NamedTuple):
 
     tier: int
     games: int
-    # Which bet goes first, as a share of the way through them. If it is mistyped, all is lost.
+    # Which bet goes first, as a share of the way through them. If it is mistyped, the pass fails.
     lead: float
 
 
@@ -34,54 +62,49 @@ _PASSES = (
     *(Pass(0, 12, 0.2), Pass(0, 4, 0.4), Pass(0, 4, 0.6), Pass(1, 3, 0.3), Pass(1, 3, 0.6)),
     Pass(2, 2, 0.1),
 )
-_SAMPLE = 400
-_SIFTED = 40
-_MOST_GAMES = 12
-_MOST_RECIPES = 6
-_MOST_FORMS = 500
-# A claim that is not rounded may have lost its last digits.
-_NOISE = 1e-14
 
 
 class Sweep:
-    """Composes candidates for these bets. `searched` counts the schemes that it has ruled on."""
+    """Composes candidates for these bets. `searched` counts the schemes that it has tried."""
 
-    def __init__(self, bets: Bets, space: Space, catalogue: Catalogue, progress: Progress) -> None:
+    def __init__(
+        self, bets: UsableBets, space: SearchSpace, catalogue: Catalogue, progress: Progress
+    ) -> None:
         sample = bets.sample(_SAMPLE).distinct(bets.inputs)
         self._bets = sample.take(np.flatnonzero(abs(sample.numbers) < 1e18))
         self._claims = self._bets.numbers
         self._space, self._registry, self._progress = space, catalogue.registry, progress
-        self.runner = Runner(catalogue)
-        shop = Workshop(space, Choices(space.choices), self.runner)
+        self.runner = FormRunner(catalogue)
+        parts = FormParts(space, Placeholders(space.choices), self.runner)
         numeric = len(self._bets) > len(sample) / 2
-        self.games = dict(plausible_games(self._claims, shop)[:_MOST_GAMES] if numeric else ())
+        self.games = dict(plausible_games(self._claims, parts)[:_MOST_GAMES] if numeric else ())
         self._tiers: dict[int, Recipes] = {}
-        self._families: dict[tuple[Game, int], list[Family]] = {}
+        self._families: dict[tuple[GameKind, int], list[Family]] = {}
         self._seen: set[str] = set()
         self.searched = 0
         self._hopeless_tier = len(space.tiers)
 
     def candidates(self, *, briefly: bool) -> Iterator[list[Candidate]]:
-        """The best candidates of each panel that has any. `briefly` stops after the first pass."""
+        """The best candidates of each group that has any. `briefly` stops after the first pass."""
         passes = _PASSES[:1] if briefly else _PASSES
-        for done, sweep in enumerate(passes if self.games else ()):
-            if done and sweep.tier >= self._hopeless_tier:
+        for done, this_pass in enumerate(passes if self.games else ()):
+            if done and this_pass.tier >= self._hopeless_tier:
                 continue
-            recipes = self._recipes(sweep.tier)
-            # In a space that is large beside what the bets tell, every fit is one of chance.
+            recipes = self._recipes(this_pass.tier)
+            # If the tier is too large for so few bets, no fit in it can be beyond chance.
             if all(
                 surprise < math.log(self._tries(recipes, game) / CONFIDENT)
                 for game, surprise in self.games.items()
             ):
-                self._hopeless_tier = sweep.tier
+                self._hopeless_tier = this_pass.tier
                 if done:
                     continue
             forms = sum(game.size() for game in self.games)
             self.searched = max(self.searched, len(recipes) * forms)
-            for panel in recipes.panels:
+            for group in recipes.groups:
                 self._progress("searching, in passes", done, len(passes))
-                if len(rows := self._survivors(panel, sweep)):
-                    yield list(self._candidates(recipes, panel, rows))
+                if len(rows := self._survivors(group, this_pass)):
+                    yield list(self._candidates(recipes, group, rows))
 
     def limits(self) -> Iterator[str]:
         """Why the search may have found nothing."""
@@ -100,74 +123,123 @@ class Sweep:
             self._tiers[tier] = Recipes(self._space.tiers[tier], self._bets, self._registry)
         return self._tiers[tier]
 
-    def _tries(self, recipes: Recipes, game: Game) -> int:
+    def _tries(self, recipes: Recipes, game: GameKind) -> int:
         """What a fit's chance is multiplied by. Each game has an equal share of the risk."""
         return max(len(recipes), 1) * game.size() * len(self.games)
 
-    def _families_of(self, games: Iterable[Game], panel: Panel) -> Iterator[Family]:
+    def _families_of(self, games: Iterable[GameKind], group: RecipeGroup) -> Iterator[Family]:
         for game in games:
-            key = game, panel.digest_bits
+            key = game, group.digest_bits
             if key not in self._families:
                 self._families[key] = merged_families(*key, self.runner)
             yield from self._families[key]
 
-    def _survivors(self, panel: Panel, sweep: Pass) -> Array:
-        """The recipes that are worth a closer look, and have not had one."""
-        games = list(self.games)[: sweep.games]
+    def _survivors(self, group: RecipeGroup, this_pass: Pass) -> Array:
+        """The recipes that pass a sieve, less those that an earlier pass found."""
+        games = list(self.games)[: this_pass.games]
         # Large multipliers are the hardest to hit by luck, so they go first.
         order = np.argsort(-self._claims[:_SIFTED], kind="stable")
-        order = order[games[0].telling(self._claims[order])]
-        order = np.roll(order, -int(sweep.lead * len(order)))
-        families = list(self._families_of(games, panel))
-        rows = sift(panel, families, self.runner, self._claims, order)[:_MOST_RECIPES].tolist()
-        fresh = [row for row in rows if repr(panel.keys(row)) not in self._seen]
-        self._seen.update(repr(panel.keys(row)) for row in fresh)
+        order = order[games[0].informative(self._claims[order])]
+        order = np.roll(order, -int(this_pass.lead * len(order)))
+        families = list(self._families_of(games, group))
+        rows = sift(group, families, self.runner, self._claims, order)[:_MOST_RECIPES].tolist()
+        fresh = [row for row in rows if repr(group.keys(row)) not in self._seen]
+        self._seen.update(repr(group.keys(row)) for row in fresh)
         return np.array(fresh, np.int64)
 
-    def _candidates(self, recipes: Recipes, panel: Panel, rows: Array) -> Iterator[Candidate]:
+    def _candidates(self, recipes: Recipes, group: RecipeGroup, rows: Array) -> Iterator[Candidate]:
         """The forms that fit the most bets with any of these recipes."""
-        table = _Table(panel, rows, self._claims, self.runner)
-        forms: list[tuple[Form, int]] = []
+        table = _DigestTable(group, rows, self._claims, self.runner)
+        forms: list[tuple[Form, GameKind]] = []
         for game in self.games:
-            families = filter(table.passes, self._families_of([game], panel))
+            families = filter(table.passes, self._families_of([game], group))
             drafts = [draft for family in families for draft in family.drafts()]
-            forms += zip(table.best_finished(drafts, game), repeat(self._tries(recipes, game)))
+            forms += zip(table.best_finished(drafts, game), repeat(game))
         if not forms:
             return
         matches = np.array([table.matches(form).sum(axis=0) for form, _ in forms])
         for which, place in np.argwhere(matches == matches.max()).tolist():
-            (form, tries), row = forms[which], rows[place]
-            rarity = panel.rarity + panel.wirings[row].rarity + form.rarity
-            yield Candidate({**panel.keys(row), **form.keys()}, rarity, tries)
+            (form, game), row = forms[which], rows[place]
+            rarity = group.rarity + group.templates[row].rarity + form.rarity
+            keys, tries = {**group.keys(row), **form.keys()}, self._tries(recipes, game)
+            yield Candidate(keys, rarity, tries, is_multiplier=isinstance(game, Multipliers))
 
 
-class _Table:
+class _DigestTable:
     """The digests of all the sampled bets (down) under a few recipes (across)."""
 
-    def __init__(self, panel: Panel, rows: Array, claims: Array, runner: Runner) -> None:
-        self._digests = np.concatenate([panel.digests(bet, rows) for bet in range(len(claims))])
+    def __init__(self, group: RecipeGroup, rows: Array, claims: Array, runner: FormRunner) -> None:
+        self._digests = np.concatenate([group.digests(bet, rows) for bet in range(len(claims))])
         self._claims, self._runner = claims[:, None], runner
 
     def matches(self, form: Form) -> Array:
         return np.asarray(abs(self._outcomes(form) - self._claims) <= abs(self._claims) * _NOISE)
 
     def passes(self, family: Family) -> bool:
-        telling = family.game.telling(self._claims)
+        informative = family.game.informative(self._claims)
         targets = family.game.target(self._claims)
-        passed = family.game.passes(self._outcomes(family.sieve), targets) & telling
-        return bool(passed.sum(axis=0).max() >= max(FEWEST_PASSED * telling.sum(), 1))
+        passed = family.game.passes(self._outcomes(family.sieve), targets) & informative
+        return bool(passed.sum(axis=0).max() >= max(FEWEST_PASSED * informative.sum(), 1))
 
-    def best_finished(self, drafts: list[Draft], game: Game) -> list[Form]:
-        """The finished forms of the commonest among the drafts that match the most claims."""
-        telling = game.telling(self._claims)
-        scores = [(self.matches(draft.form) & telling).sum(axis=0).max() for draft in drafts]
+    def best_finished(self, drafts: list[DraftForm], game: GameKind) -> list[Form]:
+        """Finish the drafts that match the most claims, commonest first."""
+        informative = game.informative(self._claims)
+        scores = [(self.matches(draft.form) & informative).sum(axis=0).max() for draft in drafts]
         most = max(scores, default=0)
         best = [draft for draft, score in zip(drafts, scores, strict=True) if score == most]
         forms: list[Form] = []
-        for draft in sorted(best, key=lambda it: it.form.rarity):
+        for draft in sorted(best, key=lambda draft: draft.form.rarity):
             if len(forms) < _MOST_FORMS:
                 forms += draft.finish()
         return forms
 
     def _outcomes(self, form: Form) -> Array:
         return self._runner.outcomes(form, self._digests).reshape(len(self._claims), -1)
+
+
+class _Trial:
+    """One family, and the recipes that are still in the running with it."""
+
+    def __init__(self, family: Family, rows: Array) -> None:
+        self.family, self.rows = family, rows
+        self.odds: Array | float = 0.0
+        self.passed: Array | int = 0
+
+    def update(self, values: Array, claim: Array) -> None:
+        game = self.family.game
+        hits, luck = game.passes(values, game.target(claim)), game.pass_rate(float(claim))
+        gain, loss = math.log((1 - _MISS_RATE) / luck), math.log(_MISS_RATE / (1 - luck))
+        gain, loss = gain * (1 - _PACE), loss - gain * _PACE
+        if isinstance(self.odds, float):
+            kept = np.flatnonzero(hits)
+            self.odds, self.passed = np.full(len(kept), gain), np.ones(len(kept), np.int64)
+        else:
+            odds = self.odds + np.where(hits, gain, loss)
+            kept = np.flatnonzero(odds > 0)
+            self.odds, self.passed = odds[kept], (self.passed + hits)[kept]
+        self.rows = self.rows[kept]
+
+
+def sift(
+    group: RecipeGroup, families: Sequence[Family], runner: FormRunner, claims: Array, order: Array
+) -> Array:
+    """The group's rows that pass a sieve for most of the bets in `order`, best first."""
+    count = len(group.templates)
+    rows = np.arange(count)
+    trials = [_Trial(family, rows) for family in families]
+    for bet in order.tolist():
+        digests = group.digests(bet, rows)
+        places, wanted = np.zeros(count, np.int64), np.zeros(count, bool)
+        places[rows] = np.arange(len(rows))
+        for trial in trials:
+            own = digests if len(trial.rows) == len(rows) else digests[places[trial.rows]]
+            trial.update(runner.outcomes(trial.family.sieve, own), claims[bet])
+            wanted[trial.rows] = True
+        trials, rows = [trial for trial in trials if len(trial.rows)], np.flatnonzero(wanted)
+        if not trials:
+            break
+    passed = np.zeros(count, np.int64)
+    for trial in trials:
+        passed[trial.rows] = np.maximum(passed[trial.rows], trial.passed)
+    rows = np.flatnonzero(passed >= max(FEWEST_PASSED * len(order), 1))
+    return rows[np.argsort(-passed[rows], kind="stable")]

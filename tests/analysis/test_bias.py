@@ -5,9 +5,8 @@ import pytest
 from scipy import stats
 
 import pfschemes
-from pfschemes.analysis.cells import Cells
 from pfschemes.analysis.significance import run_tests
-from pfschemes.analysis.tallies import Deal, DealTally, SeriesTally
+from pfschemes.analysis.tallies import Deal, DealTally, OutcomeCells, SeriesTally
 
 BYTES = "sum([bits(8) / 256**(i + 1) for i in range(4)])"
 
@@ -78,7 +77,9 @@ def test_one_byte_modulo_100_is_counted_and_seen(analysed):
 
 def test_a_randint_that_never_gives_its_last_value(analysed):
     analysis = analysed("randint(37)", randint="floor(fraction() * (n - 1))")
-    assert [(it.biased, it.odd_count, it.odd_ratio) for it in analysis.evenness] == [(True, 1, 0)]
+    assert [(found.biased, found.odd_count, found.odd_ratio) for found in analysis.evenness] == [
+        (True, 1, 0)
+    ]
 
 
 def test_a_modulus_of_a_rounded_double(analysed):
@@ -105,7 +106,7 @@ def test_an_outcome_of_unknown_design_is_not_called_unbiased(cli):
 
 def series_of(values, size, cuts=()):
     tally = SeriesTally(
-        Cells(np.arange(size), fair=np.full(size, 1 / size)), np.full(size, 1 / size)
+        OutcomeCells(np.arange(size), fair=np.full(size, 1 / size)), np.full(size, 1 / size)
     )
     for part in np.split(values, cuts):
         tally.add(part)
@@ -114,7 +115,9 @@ def series_of(values, size, cuts=()):
 
 def test_statistics_match_other_implementations():
     values = np.random.default_rng(1).integers(0, 20, 30_000)
-    tests = {it.name: it for it in run_tests(series_of(values, 20, [1, 700, 9000]), None, 0.01)}
+    tests = {
+        test.name: test for test in run_tests(series_of(values, 20, [1, 700, 9000]), None, 0.01)
+    }
     counts = np.bincount(values)
     each = min(
         min(stats.binom.cdf(k, 30_000, 0.05), stats.binom.sf(k - 1, 30_000, 0.05)) for k in counts
@@ -132,7 +135,7 @@ def test_statistics_match_other_implementations():
 def test_a_sticky_series_fails_the_serial_tests_alone():
     values = np.random.default_rng(2).integers(0, 20, 40_000)
     values[1::20] = values[::20]
-    failed = {it.name for it in run_tests(series_of(values, 20), None, 1e-4) if it.failed}
+    failed = {test.name for test in run_tests(series_of(values, 20), None, 1e-4) if test.failed}
     assert failed == {"serial correlation", "runs"}
 
 
@@ -153,7 +156,7 @@ def test_the_detectable_effect_is_found_about_four_times_in_five():
 @pytest.mark.parametrize("length", [1, 3, 7])
 def test_pairs_are_counted_as_a_loop_would(length):
     rounds = np.random.default_rng(4).random((333, 12)).argsort(axis=1)[:, :length]
-    tally = DealTally(Deal(Cells(np.arange(12)), length, ordered=True, distinct=True))
+    tally = DealTally(Deal(OutcomeCells(np.arange(12)), length, ordered=True, distinct=True))
     for part in np.split(rounds, [100]):
         tally.add(list(part.T.copy()))
     for hand, counts in tally.together.items():
@@ -169,7 +172,7 @@ def test_fair_deals_raise_alarms_no_more_often_than_stated():
     rng, rate, runs, alarms, p_values = np.random.default_rng(5), 0.1, 300, 0, []
     for _ in range(runs):
         columns = list(rng.random((2500, 12)).argsort(axis=1)[:, :4].T.copy())
-        deal = DealTally(Deal(Cells(np.arange(12)), 4, ordered=True, distinct=True))
+        deal = DealTally(Deal(OutcomeCells(np.arange(12)), 4, ordered=True, distinct=True))
         deal.add(columns)
         tests = run_tests(series_of(columns[0], 12), deal, rate)
         alarms += any(test.failed for test in tests)

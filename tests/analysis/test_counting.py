@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import pfschemes
-from pfschemes.analysis.model import Model
+from pfschemes.analysis.tracing import Model
 from pfschemes.batches import Batch, BetColumns
 from pfschemes.formula.stream import StreamColumns
 
@@ -50,7 +50,7 @@ def test_random_formulas_match_enumeration(scheme_file, seed):
     formula = f"{random_formula(rng, list(steps), 4)} + {random_formula(rng, ['u'], 2)} + u // 4000"
     scheme = pfschemes.get_scheme(scheme_file(formula, steps=steps))
     outcomes = every_outcome(scheme, 14).tolist()
-    expected = Counter(float(it) for it in outcomes if it is not None)
+    expected = Counter(float(outcome) for outcome in outcomes if outcome is not None)
     if not expected:
         with pytest.raises(pfschemes.InputError, match="no outcome"):
             pfschemes.analyze(scheme)
@@ -59,7 +59,7 @@ def test_random_formulas_match_enumeration(scheme_file, seed):
     chances = Counter()
     for value, chance in zip(found.values.tolist(), found.chances.tolist(), strict=True):
         chances[float(value)] += chance
-    wrong = sum(abs(expected[it] / 2**14 - chances[it]) for it in {*expected, *chances})
+    wrong = sum(abs(expected[value] / 2**14 - chances[value]) for value in {*expected, *chances})
     assert wrong <= found.error + 1e-12
     assert found.error >= outcomes.count(None) / 2**14 - 1e-12
 

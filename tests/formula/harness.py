@@ -25,7 +25,7 @@ def column(values):
 
 def calculate(text, *, exact=False, **names):
     """The formula's value in each row, or None where it is undefined."""
-    rows = max([1, *(len(it) for it in names.values() if isinstance(it, np.ndarray))])
+    rows = max([1, *(len(value) for value in names.values() if isinstance(value, np.ndarray))])
     run = Run(rows, RowErrors(rows), exact=exact)
     values = python_values(evaluate(parse(text, names, BUILT_IN, reads=False), run, names), rows)
     return [None if bad else value for value, bad in zip(values, run.errors.mask, strict=True)]

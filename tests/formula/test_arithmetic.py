@@ -50,10 +50,10 @@ def assert_agrees(text, plain, rows, **mode):
     left, right = zip(*rows, strict=True)
     a, b = rows[0]
     assert calculate(text, a=column(left), b=column(right), **mode) == [
-        expected(*it) for it in rows
+        expected(*row) for row in rows
     ]
-    assert calculate(text, a=column(left), b=b, **mode) == [expected(it, b) for it in left]
-    assert calculate(text, a=a, b=column(right), **mode) == [expected(a, it) for it in right]
+    assert calculate(text, a=column(left), b=b, **mode) == [expected(value, b) for value in left]
+    assert calculate(text, a=a, b=column(right), **mode) == [expected(a, value) for value in right]
     assert calculate(text, a=a, b=b, **mode) == [expected(a, b)]
 
 

@@ -15,8 +15,13 @@ WIDTHS = [1, 3, 7, 8, 20, 32, 52, 57, 63, 64, 65, 128, 300]
 def test_reads_of_any_width_with_and_without_rejection(seed):
     chance = random.Random(seed)
     widths = chance.choices(WIDTHS, k=6)
-    reads = [(it, chance.choice([None, chance.randint(2**it // 3 + 1, 2**it)])) for it in widths]
-    calls = [f"bits({it}, below={below})" if below else f"bits({it})" for it, below in reads]
+    reads = [
+        (width, chance.choice([None, chance.randint(2**width // 3 + 1, 2**width)]))
+        for width in widths
+    ]
+    calls = [
+        f"bits({width}, below={below})" if below else f"bits({width})" for width, below in reads
+    ]
     expected = by_hand(lambda bits: [bits.read(*read) for read in reads], 30, cursors=range(60))
     assert rolls(f"[{', '.join(calls)}]", 30) == expected
 

@@ -20,7 +20,7 @@ OPTIONS = ("--server-seed", SERVER, "--client-seed", CLIENT)
 
 def bets_of(name, count=20, params=None, **fields):
     outcomes = pfschemes.get_scheme(name).roll_range(SERVER, CLIENT, range(count), params)
-    return [{"nonce": nonce, "outcome": it, **fields} for nonce, it in enumerate(outcomes)]
+    return [{"nonce": nonce, "outcome": roll, **fields} for nonce, roll in enumerate(outcomes)]
 
 
 @pytest.fixture
@@ -113,9 +113,9 @@ def test_a_commitment_that_no_rule_gives_is_noted():
 
 
 def test_rolls_in_hundredths_and_multipliers_as_text():
-    rolls = [{**it, "outcome": round(it["outcome"] * 100)} for it in bets_of("stake/dice")]
+    rolls = [{**bet, "outcome": round(bet["outcome"] * 100)} for bet in bets_of("stake/dice")]
     assert identify(rolls, **SEEDS).matches[0].formula == "floor(fraction(32) * 10001)"
-    texts = [{**it, "outcome": f"{it['outcome']:.2f}x"} for it in bets_of("bitsler/limbo")]
+    texts = [{**bet, "outcome": f"{bet['outcome']:.2f}x"} for bet in bets_of("bitsler/limbo")]
     assert identify(texts, use_catalogue=False, **SEEDS).matches[0].matched == 20
 
 

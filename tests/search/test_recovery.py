@@ -73,7 +73,7 @@ def test_rivals_come_with_how_often_they_differ():
     ]
     best, *rivals = search(unrejected).matches
     assert best.formula == "roll = bits(20, below=10**6) % 10000; roll / 100"
-    plain = next(it for it in rivals if it.formula.startswith("roll = bits(20) %"))
+    plain = next(rival for rival in rivals if rival.formula.startswith("roll = bits(20) %"))
     assert plain.differs == pytest.approx(1 - 10**6 / 2**20, abs=0.008)
 
 
@@ -90,8 +90,8 @@ def test_a_chain_is_written_with_its_link():
         hashes.append(hashlib.sha256(hashes[-1].encode()).hexdigest())
     outcome = crash(None)[1]
     rounds = [
-        {"hash": it, "outcome": outcome(hmac.digest(b"salt", bytes.fromhex(it), "sha512"))}
-        for it in hashes
+        {"hash": seed, "outcome": outcome(hmac.digest(b"salt", bytes.fromhex(seed), "sha512"))}
+        for seed in hashes
     ]
     best = search(rounds, client_seed="salt").matches[0]
     assert best.matched == 20
@@ -124,7 +124,7 @@ def test_a_scheme_that_ignores_the_nonce_gets_no_credit_for_a_repeated_result():
 
 def made_up_bets(scheme, count, rng):
     vector = scheme.vectors[0]
-    params = {name: it for name, it in (vector.params or {}).items() if name in scheme.params}
+    params = {name: value for name, value in (vector.params or {}).items() if name in scheme.params}
     seeds = [rng.randbytes(32).hex() for _ in range(1 if "nonce" in scheme.inputs else count)] * (
         count if "nonce" in scheme.inputs else 1
     )
@@ -147,9 +147,9 @@ ON_THE_EDGE = "rogervila/crash"
 def single_number_schemes():
     schemes, _ = pfschemes.default_catalogue().load()
     return [
-        it.id
-        for it in schemes
-        if isinstance(it.vectors[0].outcome, int | float) and it.id != ON_THE_EDGE
+        scheme.id
+        for scheme in schemes
+        if isinstance(scheme.vectors[0].outcome, int | float) and scheme.id != ON_THE_EDGE
     ]
 
 

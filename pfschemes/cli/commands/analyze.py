@@ -83,7 +83,7 @@ def command(
 
 
 def _summarise(analysis: "Analysis") -> None:
-    from pfschemes.reports import analysis_words as words
+    from pfschemes.reports import analysis_wording as words
 
     echo(f"{analysis.title} ({analysis.scheme})", bold=True)
     _paragraphs([words.describe(analysis.params), words.chosen_note(analysis)])

@@ -15,8 +15,8 @@ from pfschemes.histories.options import ReadOptions
 from pfschemes.schemes.catalogue import SUFFIXES
 
 if TYPE_CHECKING:
-    from pfschemes.search.fits import Fit
     from pfschemes.search.identification import Identification
+    from pfschemes.search.results import Fit
 
 
 @click.command("identify")
@@ -96,12 +96,12 @@ def _details(fit: "Fit") -> list[tuple[str, str]]:
     keys = fit.definition
     rows = [] if fit.id else [("digest", fit.digest), ("outcome", fit.formula)]
     rows += [(name, str(value)) for name, value in fit.params.items()]
-    rules = [(key, keys[key]) for key in ("commitment", "chain") if key in keys]
-    rules = [(key, rule) for key, rule in rules if "unconfirmed" not in rule]
-    rows += [(key, f'{it["algorithm"]}("{it.get("of", "{server_seed}")}")') for key, it in rules]
+    for key in ("commitment", "chain"):
+        if (rule := keys.get(key)) and "unconfirmed" not in rule:
+            rows.append((key, f'{rule["algorithm"]}("{rule.get("of", "{server_seed}")}")'))
     if fit.missed:
         places = ", ".join(f"{miss.file}:{miss.line}" for miss in fit.missed[:5])
-        more = ", ..." * (fit.of - fit.matched > 5)
+        more = ", ..." if fit.of - fit.matched > 5 else ""
         rows.append(("differs at", f"{places}{more} (mistyped, altered, or a case that it lacks)"))
     return rows
 
@@ -109,14 +109,17 @@ def _details(fit: "Fit") -> list[tuple[str, str]]:
 def _show_rivals(rivals: Sequence["Fit"], best: "Fit") -> None:
     if rivals:
         echo("These bets cannot tell it from the following, which would differ on:")
-        shares = (f"{it.differs:.2%} of bets" if it.differs else "none simulated" for it in rivals)
-        echo_table(zip(shares, (_label(it, best) for it in rivals), strict=True), indent=2)
+        shares = (
+            f"{rival.differs:.2%} of bets" if rival.differs else "none simulated"
+            for rival in rivals
+        )
+        echo_table(zip(shares, (_label(rival, best) for rival in rivals), strict=True), indent=2)
 
 
 def _show_unconvincing(fits: Sequence["Fit"]) -> None:
     if fits:
         echo("The nearest, with the chance that random results fit as well:")
-        rows = [(f"{it.matched:,} of {it.of:,}", _odds(it.chance), _label(it)) for it in fits]
+        rows = [(f"{fit.matched:,} of {fit.of:,}", _odds(fit.chance), _label(fit)) for fit in fits]
         echo_table(rows, indent=2)
 
 

@@ -43,7 +43,12 @@ def command(sites: Names, games: Names, grades: Names, as_json: bool) -> None:
 
 
 def _echo_schemes(schemes: list[Scheme]) -> None:
-    echo_table([("ID", "EVIDENCE", "TITLE"), *((it.id, it.evidence, it.title) for it in schemes)])
+    echo_table(
+        [
+            ("ID", "EVIDENCE", "TITLE"),
+            *((scheme.id, scheme.evidence, scheme.title) for scheme in schemes),
+        ]
+    )
     echo()
     shown = {scheme.evidence for scheme in schemes}
     echo_table((grade, meaning) for grade, meaning in GRADES.items() if grade in shown)

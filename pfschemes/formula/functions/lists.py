@@ -130,7 +130,8 @@ def _sorted_columns(matrix: Array) -> Array:
     items, bets = matrix.shape
     if matrix.dtype.kind != "i" or items > 32 or bets < 64 * items:
         return np.sort(matrix, axis=0)
-    # NumPy pays a fixed price for each bet's short list. An insertion sort of all at once does not.
+    # np.sort has a fixed cost for each bet's short list; an insertion sort of all bets at once has
+    # none. The speed target for 3 mines needs the difference: `python benchmarks/run.py mines`.
     small = matrix.min() >= -128 and matrix.max() < 128
     rows = list(matrix.astype(np.int8) if small else matrix)
     for end in range(1, items):

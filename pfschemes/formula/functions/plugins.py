@@ -16,20 +16,20 @@ def adapt(function: Callable[..., Any], guard: Callable[..., Any]) -> Function:
     """`guard(action)` runs the plugin's code, and turns its exceptions into ours."""
 
     def call(run: Run, *arguments: Value, **keywords: Value) -> Value:
-        costs.weigh(run, [*arguments, *keywords.values()])
-        given = [_outward(argument) for argument in arguments]
-        named = {name: _outward(argument) for name, argument in keywords.items()}
+        costs.charge_for_size(run, [*arguments, *keywords.values()])
+        given = [_for_plugin(argument) for argument in arguments]
+        named = {name: _for_plugin(argument) for name, argument in keywords.items()}
         return guard(lambda: from_plugin(function(*given, **named), run.rows))
 
     return Function(call)
 
 
-def _outward(value: Value) -> Any:
-    """A copy, since the formula may use the value again."""
+def _for_plugin(value: Value) -> Any:
+    """A value as a plugin gets it. It is a copy, since the formula may use the value again."""
     if isinstance(value, list):
-        return [_outward(item) for item in value]
+        return [_for_plugin(item) for item in value]
     if isinstance(value, dict):
-        return {name: _outward(item) for name, item in value.items()}
+        return {name: _for_plugin(item) for name, item in value.items()}
     if isinstance(value, Coded):
         return np.array(value.tolist(), object)
     if isinstance(value, Ratio):

@@ -86,7 +86,7 @@ def _reject(
     position = stream.position = np.broadcast_to(stream.position, run.rows).copy()
     rereads = run.rereads = np.broadcast_to(run.rereads, run.rows).copy()
     if source.endless and not source.per_choice:
-        # Nothing but the limit would stop these rows, and they may as well not start.
+        # These rows would almost surely reread until the limit, so they fail at once.
         least = (weight << width) // limits.HOPELESS_ODDS or 1
         rereads[rejected & arithmetic.compare(run, operator.lt, limit, least)] = limits.REREADS + 1
     rows = np.flatnonzero(rejected & ~ended)

@@ -1,7 +1,8 @@
-"""A finalist as the keys of a scheme file, with its commitment rule and some bets as vectors."""
+"""One scheme's fit to the bets, as `identify` reports it and as a scheme file."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,9 +10,8 @@ from pfschemes.schemes.commitments import commitments_of
 from pfschemes.schemes.compare import claim_items
 from pfschemes.schemes.definition import FORMAT_VERSION
 from pfschemes.schemes.scheme import Scheme
-from pfschemes.search.bets import Bets
+from pfschemes.search.bets import CommitmentRules, UsableBets
 from pfschemes.search.candidates import by_settings
-from pfschemes.search.commitments import Rules
 from pfschemes.search.ranking import Finalist
 
 _VECTORS = 5
@@ -23,13 +23,70 @@ _DOUBT = (
 )
 
 
-class Writer:
-    """Knows what the bets say about their seeds, whichever scheme gave their results."""
+class Miss(NamedTuple):
+    file: str
+    line: int
 
-    def __init__(self, bets: Bets, rules: Rules) -> None:
+
+@dataclass(frozen=True)
+class Fit:
+    # Ready to roll, with the parameters and the commitment rule that were found.
+    scheme: Scheme
+    # Its id in the catalogue, or None if the search composed it.
+    id: str | None
+    # The values found for parameters that the records do not state.
+    params: Mapping[str, Any]
+    # The keys of a scheme file that define it.
+    definition: Mapping[str, Any]
+    matched: int
+    of: int
+    # At most this often would random results fit as well, given how much was searched.
+    chance: float
+    # The share of simulated bets on which it differs from the first fit.
+    differs: float
+    # The first few bets that it does not reproduce.
+    missed: Sequence[Miss]
+
+    @property
+    def digest(self) -> str:
+        """A composed scheme's digest, in one line."""
+        digest, message = self.definition["digest"], self.definition["message"]
+        key = f'key "{digest["key"]}", message ' if "key" in digest else ""
+        return f'{digest["algorithm"]}({key}"{message}")'
+
+    @property
+    def formula(self) -> str:
+        """A composed scheme's steps and outcome, in one line."""
+        steps = [f"{name} = {text}" for name, text in self.definition.get("steps", {}).items()]
+        return "; ".join([*steps, self.definition["outcome"]])
+
+    @property
+    def name(self) -> str:
+        return self.id or f"{self.digest}: {self.formula}"
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "scheme": self.name,
+            "in_catalogue": self.id is not None,
+            "matched": self.matched,
+            "of": self.of,
+            "chance": self.chance,
+            "differs": self.differs,
+            "params": dict(self.params),
+            "definition": dict(self.definition),
+            "missed": [miss._asdict() for miss in self.missed],
+        }
+
+
+class SchemeWriter:
+    """Turns finalists into the keys of a scheme file, with the commitment rule of the bets."""
+
+    def __init__(self, bets: UsableBets, rules: CommitmentRules) -> None:
         self._bets = bets
         played = bets.history.pairs.values
-        pairs = dict.fromkeys((it.server_seed, it.commitment) for it in played if it.commitment)
+        pairs = dict.fromkeys(
+            (pair.server_seed, pair.commitment) for pair in played if pair.commitment
+        )
         self.pairs = list(pairs)
         self._rule = rules.commitment(self.pairs[:_SEEDS_TRIED]) if pairs else None
         seeds = list(dict.fromkeys(pair.server_seed for pair in played))[:_SEEDS_TRIED]
@@ -56,7 +113,7 @@ class Writer:
         }
 
     def committed(self, finalist: Finalist, scheme: Scheme) -> set[tuple[str, str]]:
-        """The pairs of seed and commitment that `scheme` bears out."""
+        """The pairs of seed and commitment that `scheme` confirms."""
         if scheme.chain or not self.pairs:
             return set()
         params, _ = next(by_settings(scheme, finalist.candidate.params, self._bets))
@@ -81,11 +138,11 @@ class Writer:
         return {"chain": dict(self._link)} if self._link else {}
 
     def _seed_rule_over(self, finalist: Finalist, base: Scheme) -> dict[str, Any]:
-        """What must replace a catalogue scheme's own rule, unless the bets bear that out."""
+        """The keys that replace a catalogue scheme's own rule, unless the bets confirm it."""
         if self.committed(finalist, base) or (base.chain and not self._rule):
             return {}
         own = base.definition.keys.get("commitment")
-        is_plain = isinstance(own, dict) and all(isinstance(it, str) for it in own.values())
+        is_plain = isinstance(own, dict) and all(isinstance(value, str) for value in own.values())
         doubted = {"commitment": {**(own or {}), "unconfirmed": _UNCONFIRMED}} if is_plain else {}
         return self._seed_rule() or doubted
 
@@ -108,7 +165,7 @@ def _plain(value: Any) -> Any:
     return list(value) if isinstance(value, tuple) else value
 
 
-def _claim(bets: Bets, row: int) -> Any:
+def _claim(bets: UsableBets, row: int) -> Any:
     """What the site said, in a form that does not depend on its file's decimal mark."""
     number = float(bets.numbers[row])
     if abs(number) < 2**53:

@@ -1,4 +1,4 @@
-"""Chooses values for the parameters that the user left open, and the bets worth tabulating."""
+"""Chooses the settings and the bets that the user left open, and works out what each returns."""
 
 import math
 from collections.abc import Iterator
@@ -9,9 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from pfschemes.analysis.rounds import Dealer, defined
+from pfschemes._util.columns import Array
+from pfschemes.analysis.graph import NotCountableError
+from pfschemes.analysis.results import ROUNDING, Return
+from pfschemes.analysis.simulation import Roller, defined
+from pfschemes.analysis.tallies import ReturnTally
+from pfschemes.analysis.tracing import EXACT_WITHIN, Distribution, Model
 from pfschemes.batches import Outcomes
 from pfschemes.errors import InputError, SchemeError, UndefinedOutcomeError
+from pfschemes.formula.values import Ratio
 from pfschemes.schemes.bets import BetRule
 from pfschemes.schemes.parameters import Parameter
 from pfschemes.schemes.scheme import Params, Scheme
@@ -22,6 +28,10 @@ _DEPTHS = 30
 # With more combinations than this, the table varies one parameter at a time.
 _LARGEST_TABLE = 64
 _TRIAL_ROUNDS = 64
+# For a rule with no multiplier: a stake so large that rounding its payout loses nothing.
+_LARGE_STAKE = 10**6
+_LARGEST_MULTIPLIER = 1e100
+_FEWEST_WINS = 30
 
 
 def game_params(scheme: Scheme, given: Params) -> dict[str, Any]:
@@ -33,14 +43,19 @@ def game_params(scheme: Scheme, given: Params) -> dict[str, Any]:
     ]
     examples = [vector.params or {} for vector in scheme.vectors]
     recorded = [
-        {it.name: example.get(it.name, _usual(it)) for it in missing} for example in examples
+        {parameter.name: example.get(parameter.name, _usual(parameter)) for parameter in missing}
+        for example in examples
     ]
-    usual = {it.name: _usual(it) for it in missing}
+    usual = {parameter.name: _usual(parameter) for parameter in missing}
     if recorded:
-        usual = {name: recorded[0][name] if it is None else it for name, it in usual.items()}
+        usual = {
+            name: recorded[0][name] if value is None else value for name, value in usual.items()
+        }
     # Text that is only hashed, such as a game's own seed, has no bearing on the odds.
     hashed = [
-        it.name for it in missing if it.type == "string" and it.name not in scheme.batch_params
+        parameter.name
+        for parameter in missing
+        if parameter.type == "string" and parameter.name not in scheme.batch_params
     ]
     usual |= {name: "00" for name in hashed if usual[name] is None}
     for chosen in recorded if not _is_allowed(scheme, {**usual, **given}) else ():
@@ -68,10 +83,10 @@ def _usual(parameter: Parameter) -> Any:
 
 
 @dataclass(frozen=True)
-class Bets:
+class BetChooser:
     """The bets that can be placed on one game. A bet is all its parameters, the game's included."""
 
-    dealer: Dealer
+    roller: Roller
     rule: BetRule
     preview: Outcomes
     # The lowest and highest outcome, if outcomes are spread evenly between them.
@@ -85,7 +100,9 @@ class Bets:
             for name, parameter in declared.items()
             if name in self.rule.names and name not in params and parameter.default is None
         }
-        candidates = (dict(zip(options, it, strict=True)) for it in product(*options.values()))
+        candidates = (
+            dict(zip(options, values, strict=True)) for values in product(*options.values())
+        )
         first = {**params, **next(candidates)}
         self.rule.read_terms(first)
         for _, choices in zip(range(500), candidates if self.fault(first) else (), strict=False):
@@ -99,7 +116,7 @@ class Bets:
         """Why the rule does not cover this bet, if it does not."""
         trial = self.preview if outcomes is None else outcomes
         try:
-            with self.dealer.scheme.faults_located():
+            with self.roller.scheme.faults_located():
                 trial = trial.take(np.arange(min(len(trial), _TRIAL_ROUNDS)))
                 errors = self.rule.settle(trial, bet).errors
         except (InputError, SchemeError) as error:
@@ -108,7 +125,7 @@ class Bets:
 
     def table(self, bet: Params, given: Params, vary_game: bool) -> tuple[list[str], list[Params]]:
         """The parameters worth varying around this bet, and the valid bets that this gives."""
-        scheme = self.dealer.scheme
+        scheme = self.roller.scheme
         options: dict[str, list[Any]] = {}
         for name, parameter in {**scheme.params, **self.rule.params}.items():
             of_game = name in scheme.batch_params
@@ -120,19 +137,21 @@ class Bets:
                 if len(values) > 1:
                     options[name] = values if parameter.enum else sorted(values)
         if math.prod(map(len, options.values())) <= _LARGEST_TABLE:
-            changes = [dict(zip(options, it, strict=True)) for it in product(*options.values())]
+            changes = [
+                dict(zip(options, values, strict=True)) for values in product(*options.values())
+            ]
         else:
             changes = [{name: value} for name, values in options.items() for value in values]
-        bets = {repr(sorted({**bet, **it}.items())): {**bet, **it} for it in changes}
+        bets = {repr(sorted({**bet, **change}.items())): {**bet, **change} for change in changes}
         return list(options), list(self._valid(bets.values())) if options else []
 
     def _valid(self, bets: Any) -> Iterator[Params]:
         trials: dict[str, Outcomes] = {}
         for bet in bets:
             with suppress(InputError, SchemeError, UndefinedOutcomeError):
-                game = repr(self.dealer.scheme.read_params(bet))
+                game = repr(self.roller.scheme.read_params(bet))
                 if game not in trials:
-                    trials[game] = defined(self.dealer.preview(bet, _TRIAL_ROUNDS // 8))
+                    trials[game] = defined(self.roller.preview(bet, _TRIAL_ROUNDS // 8))
                 if not self.fault(bet, trials[game]):
                     yield bet
 
@@ -167,10 +186,10 @@ class Bets:
 
     def _lists(self, parameter: Parameter) -> list[Any]:
         """Ever longer lists: of different items if the outcome is a draw, else of one item."""
-        rounds = [it if isinstance(it, list) else [it] for it in self.preview]
-        items = sorted({item for it in rounds for item in it}, key=lambda it: (str(type(it)), it))
+        rounds = [outcome if isinstance(outcome, list) else [outcome] for outcome in self.preview]
+        items = sorted(set().union(*rounds), key=lambda item: (str(type(item)), item))
         depths = range(1, _DEPTHS + 1)
-        if all(len(set(it)) == len(it) for it in rounds):
+        if all(len(set(outcome)) == len(outcome) for outcome in rounds):
             return [items[:depth] for depth in depths if depth <= len(items)]
         numbered = parameter.minimum is not None or parameter.items != "string"
         item = int(parameter.minimum or 0) if numbered else items[0]
@@ -181,4 +200,110 @@ def _between(low: float, high: float) -> list[int | float]:
     """Round numbers across a range, the middle one first."""
     places = 1 - math.floor(math.log10((high - low) * 0.98 or 1))
     numbers = (round(low + share * (high - low), places) for share in _SHARES)
-    return list(dict.fromkeys(int(it) if it == int(it) else it for it in numbers))
+    return list(dict.fromkeys(int(value) if value == int(value) else value for value in numbers))
+
+
+@dataclass(frozen=True)
+class Pricing:
+    """Prices bets by the multiplier, or by the payout if there is a stake or no multiplier."""
+
+    rule: BetRule
+    given_stake: Ratio | None
+    false_alarm_rate: float
+
+    @property
+    def by_payout(self) -> bool:
+        return bool(self.rule.payout and (self.given_stake or not self.rule.multiplier))
+
+    @property
+    def stake(self) -> Ratio:
+        return self.given_stake or Ratio(_LARGE_STAKE if self.by_payout else 1, 1)
+
+    @property
+    def has_one_prize(self) -> bool:
+        return not any(
+            formula and "outcome" in formula.names
+            for formula in (self.rule.multiplier, self.rule.payout)
+        )
+
+    def count(self, model: Model, bet: Params) -> tuple[Return, Distribution]:
+        trace = model.trace(bet)
+        amounts = trace.returns(self.rule.read_terms(bet), self.stake, self.by_payout)
+        _check_size(amounts.values)
+        rtp = math.fsum((amounts.values * amounts.chances).tolist())
+        bound = amounts.error * float(np.abs(amounts.values).max()) + amounts.relative_error * rtp
+        # A long shot magnifies what is left out, and may do so a little further than EXACT_WITHIN.
+        if not amounts.exact or bound > 10 * EXACT_WITHIN:
+            raise NotCountableError(amounts.obstacle)
+        wins = float(amounts.chances[amounts.values != 0].sum())
+        interval = (_without_noise(rtp - bound), _without_noise(rtp + bound))
+        result = Return(
+            self.shown(bet),
+            "exact",
+            _without_noise(rtp),
+            _without_noise(wins),
+            interval,
+            0,
+            self._below_advertised(interval),
+        )
+        return result, amounts
+
+    def settle(self, outcomes: Outcomes, bet: Params) -> Array:
+        """What each round brings back, less the rounds that the rule does not cover."""
+        settled = self.rule.settle(outcomes, bet, self.stake)
+        stake = self.stake.numerator / self.stake.denominator
+        amounts = settled.payouts() / stake if self.by_payout else settled.multipliers()
+        amounts = amounts[~settled.errors.mask] if settled.errors.any() else amounts
+        _check_size(amounts)
+        return amounts
+
+    def estimate(self, tally: ReturnTally, bet: Params, known: Distribution | None) -> Return:
+        """`known` is what counting says of the prizes, if it could be done."""
+        from pfschemes.analysis.significance import binomial_interval
+
+        wins, rounds = sum(tally.amounts.values()), max(tally.rounds, 1)
+        if wins < _FEWEST_WINS:
+            return Return(self.shown(bet), "simulated", None, wins / rounds, None, tally.rounds)
+        rtp = math.fsum(amount * count for amount, count in tally.amounts.items()) / rounds
+        if self.has_one_prize:
+            low, high = binomial_interval(wins, rounds, self.false_alarm_rate)
+            interval = (low * max(tally.amounts), high * max(tally.amounts))
+        else:
+            seen = np.array(list(tally.amounts)), np.array(list(tally.amounts.values())) / rounds
+            prizes, chances = (known.values, known.chances) if known else seen
+            margin = _margin(prizes, chances, rounds, self.false_alarm_rate)
+            interval = (max(rtp - margin, 0), rtp + margin)
+        # With several prizes, one too rare to have come up may hold the missing return.
+        short = self.has_one_prize and self._below_advertised(interval)
+        return Return(self.shown(bet), "simulated", rtp, wins / rounds, interval, rounds, short)
+
+    def shown(self, bet: Params) -> dict[str, Any]:
+        declared = {**self.rule.settings, **self.rule.params}
+        values = {**bet, **self.rule.read_terms(bet)}
+        return {
+            name: list(value) if isinstance(value := parameter.read(values[name]), tuple) else value
+            for name, parameter in declared.items()
+            if name in values
+        }
+
+    def _below_advertised(self, interval: tuple[float, float]) -> bool:
+        advertised = self.rule.advertised_return
+        return advertised is not None and interval[1] < advertised - ROUNDING
+
+
+def _margin(prizes: Array, chances: Array, rounds: int, level: float) -> float:
+    """Bernstein's bound on the error of a mean. A normal one is far too narrow for long shots."""
+    variance = max(float(prizes**2 @ chances - (prizes @ chances) ** 2), 0)
+    rarity = math.log(2 / level) / rounds
+    jump = float(prizes.max()) * rarity / 3
+    return jump + math.sqrt(jump**2 + 2 * variance * rarity)
+
+
+def _check_size(amounts: Array) -> None:
+    if len(amounts) and not 0 <= amounts.min() <= amounts.max() < _LARGEST_MULTIPLIER:
+        raise InputError(f"the bet rule pays under 0 or over {_LARGEST_MULTIPLIER:g} stakes")
+
+
+def _without_noise(value: float) -> float:
+    """Without the noise that summing doubles leaves in the last digits."""
+    return float(f"{value:.13g}")

@@ -1,7 +1,7 @@
 """An analysis in words and tables, as the terminal and the HTML page both show it."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pfschemes._util.text import counted
@@ -26,27 +26,29 @@ def headlines(analysis: Analysis) -> list[Headline]:
 
 def _on_bias(analysis: Analysis) -> Headline:
     if analysis.biased:
-        alike = Counter(_uneven(it) for it in analysis.evenness if it.biased)
-        exact = [text + f" This holds for {n} draws." * (n > 1) for text, n in alike.items()]
+        alike = Counter(_uneven(found) for found in analysis.evenness if found.biased)
+        exact = [
+            f"{text} This holds for {n} draws." if n > 1 else text for text, n in alike.items()
+        ]
         more = [f"So are {len(exact) - 3} more choices."] if len(exact) > 3 else []
-        failed = [_failure(it) for it in analysis.tests if it.failed]
+        failed = [_failure(test) for test in analysis.tests if test.failed]
         return Headline("bad", "Biased", [*exact[:3], *more, *failed])
     lines = []
     if analysis.evenness:
-        worst = max(analysis.evenness, key=lambda it: it.highest / it.lowest)
+        worst = max(analysis.evenness, key=lambda found: found.highest / found.lowest)
         spread = worst.highest / worst.lowest - 1
         within = f", to within 1 part in {1 / spread:,.0f}" if spread else ""
         others = f" The other {len(analysis.evenness) - 1} choices are as even or more so."
         lines.append(
             f"Exact: the {worst.values:,} values of {worst.what} are equally likely{within}."
-            + others * (len(analysis.evenness) > 1)
+            + (others if len(analysis.evenness) > 1 else "")
         )
     elif analysis.distribution:
         lines.append("Exact: counting the outcomes shows no modulo or scaling bias.")
     if analysis.tests:
         passed = counted(len(analysis.tests), "test")
         lines.append(f"Simulated: {passed} passed on {counted(analysis.rounds, 'round')}.")
-        if not any(it.has_power for it in analysis.tests):
+        if not any(test.has_power for test in analysis.tests):
             lines.append("So few rounds could miss even a gross bias. Simulate more.")
         if analysis.histogram_of == "first item":
             lines.append(
@@ -57,14 +59,15 @@ def _on_bias(analysis: Analysis) -> Headline:
     return Headline("warn", "Could not test for bias in the frequencies", lines)
 
 
-def _uneven(it: Evenness) -> str:
-    start = f"Exact: of the {it.values:,} values of {it.what}, {it.odd_count:,}"
-    if not it.odd_ratio:
+def _uneven(found: Evenness) -> str:
+    start = f"Exact: of the {found.values:,} values of {found.what}, {found.odd_count:,}"
+    if not found.odd_ratio:
         return f"{start} can never occur."
-    named = _some(list(map(show_outcome, it.odd)), it.odd_count)
+    named = _some(list(map(show_outcome, found.odd)), found.odd_count)
+    verb = "is" if found.odd_count == 1 else "are"
     return (
-        f"{start}{named} {'is' if it.odd_count == 1 else 'are'} {it.odd_ratio:.4g} times as likely "
-        f"as the rest. This moves a bet's chance by up to {100 * it.distance:.3g} points."
+        f"{start}{named} {verb} {found.odd_ratio:.4g} times as likely "
+        f"as the rest. This moves a bet's chance by up to {100 * found.distance:.3g} points."
     )
 
 
@@ -79,8 +82,9 @@ def _failure(test: Test) -> str:
     return f"Simulated, {test.name}: {measured} (p {_p_value(test.p_value, '= ')})."
 
 
-def _some(examples: Any, count: int) -> str:
-    return f" ({', '.join(examples)}{', ...' * (count > len(examples))})" if examples else ""
+def _some(examples: Sequence[str], count: int) -> str:
+    more = ", ..." if count > len(examples) else ""
+    return f" ({', '.join(examples)}{more})" if examples else ""
 
 
 def _on_return(analysis: Analysis, bet: Return) -> Headline:
@@ -89,23 +93,26 @@ def _on_return(analysis: Analysis, bet: Return) -> Headline:
         line = f"{terms or 'The bet'} won too seldom in {bet.rounds:,} rounds. Simulate more."
         return Headline("warn", "Return unknown", [line])
     how = "Exact" if bet.method == "exact" else f"Simulated, {_range(bet)}"
+    heading = f"{how}, for {terms}" if terms else how
     lines = [
-        f"{how}{f', for {terms}' * bool(terms)}: the house keeps {1 - bet.rtp:.3%}, "
+        f"{heading}: the house keeps {1 - bet.rtp:.3%}, "
         f"and {100 * bet.win_chance:.6g}% of bets are paid something."
     ]
     if (check := analysis.simulated_bet) and check.rtp is not None:
         lines.append(f"Simulated on {check.rounds:,} rounds: {check.rtp:.2%}, {_range(check)}.")
-    rows = [it for it in (bet, *analysis.by_setting) if it.method == "exact" or it.below_advertised]
-    worst = min(rows, key=lambda it: it.rtp or 0, default=bet)
+    rows = [
+        row for row in (bet, *analysis.by_setting) if row.method == "exact" or row.below_advertised
+    ]
+    worst = min(rows, key=lambda row: row.rtp or 0, default=bet)
     if worst.rtp is not None and worst.rtp < bet.rtp - 0.001:
         lines.append(
             f"Lowest in the table: {worst.rtp:.3%} for {describe(worst.params)}, "
             f"where the house keeps {1 - worst.rtp:.2%}."
         )
-    short = any(it.below_advertised for it in rows)
+    short = any(row.below_advertised for row in rows)
     if analysis.advertised_return is not None:
         verdict = " This bet returns less." if bet.below_advertised else " Some bets return less."
-        lines.append(f"Advertised: {analysis.advertised_return:.2%}.{verdict * short}")
+        lines.append(f"Advertised: {analysis.advertised_return:.2%}.{verdict if short else ''}")
     digits = 3 if bet.method == "exact" else 2
     return Headline("bad" if short else "", f"Return to player {bet.rtp:.{digits}%}", lines)
 
@@ -139,12 +146,13 @@ def return_rows(analysis: Analysis) -> Iterator[list[str]]:
     advertised = analysis.advertised_return
     for bet in analysis.by_setting:
         figures = ["", ""] if bet.rtp is None else [f"{bet.rtp:.3%}", f"{1 - bet.rtp:.3%}"]
+        shortfall = ", not met" if bet.below_advertised else ""
         yield [
             *(_setting(bet.params[name]) for name in analysis.varied),
             f"{100 * bet.win_chance:.4g}%",
             *figures,
             "exact" if bet.method == "exact" else f"simulated, {_range(bet)}",
-            "" if advertised is None else f"{advertised:.2%}{', not met' * bet.below_advertised}",
+            "" if advertised is None else f"{advertised:.2%}{shortfall}",
         ]
 
 
@@ -154,7 +162,7 @@ def significance_rows(analysis: Analysis) -> Iterator[list[str]]:
     for test in analysis.tests:
         show = _LAYOUTS[test.unit].format
         yield [
-            test.name + f" ({test.compared:,})" * (test.compared > 1),
+            f"{test.name} ({test.compared:,})" if test.compared > 1 else test.name,
             "FAILS" if test.failed else "passes",
             _p_value(test.p_value),
             show(test.estimate),
@@ -178,7 +186,7 @@ def without_empty_columns(rows: Iterator[list[str]]) -> list[list[str]]:
 
 
 def simulation_title(analysis: Analysis) -> str:
-    undefined = f"; {analysis.undefined:,} had no outcome" * bool(analysis.undefined)
+    undefined = f"; {analysis.undefined:,} had no outcome" if analysis.undefined else ""
     return f"Tests on {analysis.rounds:,} simulated rounds (seed {analysis.seed}{undefined})"
 
 
