@@ -148,10 +148,8 @@ class _Analyzer:
         if self.simulation.undefined < rounds:
             self.tests = run_tests(self.simulation.series, self.simulation.deal, false_alarm_rate)
         if self.pricing:
-            first, *others = (
-                self.pricing.estimate(wager.tally, bet, self.prizes)
-                for wager, bet in zip(wagers, bets, strict=True)
-            )
+            estimate = partial(self.pricing.estimate, known=self.prizes)
+            first, *others = map(estimate, (wager.tally for wager in wagers), bets)
             self.bet, self.simulated_bet = (self.bet, first) if self.bet else (first, None)
             self.table += [first if row.params == first.params else row for row in others]
 

@@ -48,9 +48,7 @@ def game_params(scheme: Scheme, given: Params) -> dict[str, Any]:
     ]
     usual = {parameter.name: _usual(parameter) for parameter in missing}
     if recorded:
-        usual = {
-            name: recorded[0][name] if value is None else value for name, value in usual.items()
-        }
+        usual |= {name: recorded[0][name] for name in usual if usual[name] is None}
     # Text that is only hashed, such as a game's own seed, has no bearing on the odds.
     hashed = [
         parameter.name
@@ -100,9 +98,7 @@ class BetChooser:
             for name, parameter in declared.items()
             if name in self.rule.names and name not in params and parameter.default is None
         }
-        candidates = (
-            dict(zip(options, values, strict=True)) for values in product(*options.values())
-        )
+        candidates = _combinations(options)
         first = {**params, **next(candidates)}
         self.rule.read_terms(first)
         for _, choices in zip(range(500), candidates if self.fault(first) else (), strict=False):
@@ -137,9 +133,7 @@ class BetChooser:
                 if len(values) > 1:
                     options[name] = values if parameter.enum else sorted(values)
         if math.prod(map(len, options.values())) <= _LARGEST_TABLE:
-            changes = [
-                dict(zip(options, values, strict=True)) for values in product(*options.values())
-            ]
+            changes = list(_combinations(options))
         else:
             changes = [{name: value} for name, values in options.items() for value in values]
         bets = {repr(sorted({**bet, **change}.items())): {**bet, **change} for change in changes}
@@ -194,6 +188,10 @@ class BetChooser:
         numbered = parameter.minimum is not None or parameter.items != "string"
         item = int(parameter.minimum or 0) if numbered else items[0]
         return [[item] * depth for depth in depths]
+
+
+def _combinations(options: dict[str, list[Any]]) -> Iterator[dict[str, Any]]:
+    return (dict(zip(options, values, strict=True)) for values in product(*options.values()))
 
 
 def _between(low: float, high: float) -> list[int | float]:

@@ -92,10 +92,8 @@ class JointTable:
                 count = len(used)
         samples = np.zeros(count, np.int64)
         samples[codes] = rows
-        lost = float(self.chances[~defined].sum())
-        return JointTable(
-            kept.take(samples), np.bincount(codes, self.chances[rows]), self.error + lost
-        )
+        error = self.error + float(self.chances[~defined].sum())
+        return JointTable(kept.take(samples), np.bincount(codes, self.chances[rows]), error)
 
 
 def _codes(column: Value) -> Iterator[tuple[Array, int]]:
@@ -230,9 +228,8 @@ def subdivide(
     values = bounds(rows, low, low)
     columns = {root: bound.low for root, bound in zip(roots, values, strict=True)}
     table = JointTable(columns, given.chances[rows] * draw.mass(low, end), given.error)
-    return table.keeping(columns, reduce(operator.and_, (bound.known for bound in values))), len(
-        rows
-    )
+    known = reduce(operator.and_, (bound.known for bound in values))
+    return table.keeping(columns, known), len(rows)
 
 
 def _cut(rows: Array, low: Array, high: Array) -> tuple[Array, Array, Array]:
@@ -285,11 +282,9 @@ def _by_corners(step: Step, inputs: dict[Node, _Bounds], first: _Bounds) -> _Bou
     """An operation that is monotone in each operand has its extremes at the corners."""
     rows = len(first.known)
     ranges = [_bounds_of(operand, inputs, rows) for operand in step.operands]
-    corners = product(
-        *([bounds.low] if bounds.fixed.all() else [bounds.low, bounds.high] for bounds in ranges)
-    )
+    ends = ([bounds.low] if bounds.fixed.all() else [bounds.low, bounds.high] for bounds in ranges)
     known, values = first.known, [first.low]
-    for corner in list(corners)[1:]:
+    for corner in list(product(*ends))[1:]:
         value, errors = step.operation(corner, rows)
         values.append(value)
         known = known & ~errors.mask

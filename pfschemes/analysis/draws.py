@@ -22,10 +22,10 @@ from pfschemes.analysis.graph import (
     ordered,
 )
 from pfschemes.formula import arithmetic, limits
+from pfschemes.formula.evaluator import Primitive
 from pfschemes.formula.functions import lists
 from pfschemes.formula.run import Run
 from pfschemes.formula.selection import look_up
-from pfschemes.formula.traversal import Primitive
 from pfschemes.formula.values import Value, is_double, is_integer
 
 # A read this short is counted whole, which stays exact however its moduli are mixed.
@@ -158,9 +158,8 @@ class ReadTracker:
         reads = [read for read in self._reads if read in used or read.residue in used]
         clashes = [(a, b) for a in reads if not a.moves for b in reads if a.overlaps(b)]
         overlap = sum(min(self._shared(read, used) for read in pair) for pair in clashes)
-        overlap += sum(
-            self._distance_from_uniform(total, used) for total in self._sums if total.result in used
-        )
+        totals = [total for total in self._sums if total.result in used]
+        overlap += sum(self._distance_from_uniform(total, used) for total in totals)
         found = {
             _OVERLAP: overlap,
             "rejection can use up the digest": sum(map(self._running_out, self._streams)),
@@ -215,13 +214,12 @@ def _terms(total: Node) -> Iterator[tuple[Node, int]]:
     while pending:
         node, factor = pending.pop()
         # A part that comes twice is left whole, so the walk is as long as the formula at most.
-        primitive, operands = (
-            (node.primitive, node.operands) if isinstance(node, Step) else (None, [])
-        )
+        step = node if isinstance(node, Step) and node not in seen else None
+        primitive, operands = (step.primitive, step.operands) if step else (None, [])
         constants = [operand for operand in operands if isinstance(operand, int)]
-        if node not in seen and primitive is arithmetic.add:
+        if primitive is arithmetic.add:
             pending += [(term, factor) for term in operands if isinstance(term, Node)]
-        elif node not in seen and primitive is arithmetic.multiply and constants:
+        elif primitive is arithmetic.multiply and constants:
             pending.append((node.inputs[0], factor * constants[0]))
         else:
             yield node, factor

@@ -13,10 +13,10 @@ import numpy as np
 from pfschemes._util.columns import Array
 from pfschemes._util.row_errors import RowErrors
 from pfschemes.formula.arithmetic import truth
+from pfschemes.formula.evaluator import Primitive
 from pfschemes.formula.functions.lists import band
 from pfschemes.formula.run import Run
 from pfschemes.formula.selection import select
-from pfschemes.formula.traversal import Primitive
 from pfschemes.formula.values import Value, is_column
 
 

@@ -93,15 +93,12 @@ def _count(result: Outline, trace: Trace, value: Value, sample: Array) -> None:
     if counted:
         result.cells = OutcomeCells(counted.values)
     if even and sample.dtype != object:
-        values = (
-            without_rare_ends(counted.values, counted.chances)[0] if counted else np.sort(sample)
-        )
+        listed = counted and without_rare_ends(counted.values, counted.chances)
+        values = listed[0] if listed else np.sort(sample)
         result.span = (float(values[0]), float(values[-1]))
     if counted is None and (implied := trace.implied()) and np.isin(sample, implied.values).all():
-        result.cells, result.shares = (
-            OutcomeCells(implied.values, fair=implied.chances),
-            implied.chances,
-        )
+        result.cells = OutcomeCells(implied.values, fair=implied.chances)
+        result.shares = implied.chances
         raise NotCountableError("it takes a modulus of too many different values")
     if counted is None:
         result.cells, result.shares = _from_sample(sample, even)

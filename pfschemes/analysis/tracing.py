@@ -29,11 +29,11 @@ from pfschemes.analysis.graph import (
 from pfschemes.analysis.tallies import as_array
 from pfschemes.errors import DefinitionError
 from pfschemes.formula import arithmetic, limits
+from pfschemes.formula.evaluator import Branch, Names, Primitive, Traversal
 from pfschemes.formula.functions import choices, lists, numbers, reads
 from pfschemes.formula.run import Run
 from pfschemes.formula.selection import look_up
 from pfschemes.formula.syntax import Formula, Function
-from pfschemes.formula.traversal import Branch, Names, Primitive, Traversal
 from pfschemes.formula.values import Value, is_text
 from pfschemes.schemes.mapping import FormulaMapping
 from pfschemes.schemes.scheme import Scheme
@@ -199,7 +199,8 @@ class Trace:
         yield from self.randints.values()
         if self._unmeasured_choice:
             yield None
-        results = [item for item in _without_samples(self.outcome) if isinstance(item, Node)]
+        # A sample is no node, and its choices were measured above.
+        results = list(nodes_in(self.outcome))
         for path in evenness.uniform_paths_in(ordered(results), results):
             if path.cuts or path.draw.origin:
                 yield self._measured(path, (path.steps or [path.draw])[-1] is self.outcome)
@@ -261,12 +262,6 @@ def _flattened(outcome: Value) -> Value:
     return [item for part in parts for item in (part if isinstance(part, list) else [part])]
 
 
-def _without_samples(outcome: Value) -> list[Value]:
-    return (
-        [] if isinstance(outcome, Sample) else outcome if isinstance(outcome, list) else [outcome]
-    )
-
-
 class Tracer(Traversal):
     """Walks a formula with nodes of a graph where the evaluator has columns.
 
@@ -280,8 +275,13 @@ class Tracer(Traversal):
         self._tracker, self._random_index, self._exact = tracker, randint, exact
 
     def apply(self, primitive: Primitive, *operands: Value) -> Value:
-        simplify = _SIMPLIFIED.get(primitive)
-        return simplify(self, *operands) if simplify else self._step(primitive, *operands)
+        if primitive is arithmetic.add:
+            return self._add(*operands)
+        if primitive is arithmetic.remainder:
+            return self._remainder(*operands)
+        if primitive is arithmetic.contains:
+            return self._contains(*operands)
+        return self._item(*operands) if primitive is look_up else self._step(primitive, *operands)
 
     def call(self, function: Function, arguments: list[Value], keywords: Names) -> Value:
         if function.reads:
@@ -357,11 +357,9 @@ class Tracer(Traversal):
             return self._banded(sorted(first), [first[low] for low in sorted(first)], arguments[1])
         if function is lists.len_ and isinstance(items, list | Sample):
             return len(items)
-        if (
-            isinstance(items, Sample)
-            and (result := items.summary(function, self._exact)) is not None
-        ):
-            return result
+        summary = items.summary(function, self._exact) if isinstance(items, Sample) else None
+        if summary is not None:
+            return summary
         if function not in (lists.sum_, lists.min_, lists.max_) or _is_constant(items):
             return None
         # Taken two at a time, the items can be summed out one by one.
@@ -415,12 +413,6 @@ class Tracer(Traversal):
         return Sample.of(items, count, [self._random_index(size) for size in ranges])
 
 
-_SIMPLIFIED: dict[Primitive, Callable[..., Value]] = {
-    arithmetic.add: Tracer._add,
-    arithmetic.remainder: Tracer._remainder,
-    arithmetic.contains: Tracer._contains,
-    look_up: Tracer._item,
-}
 _READS: dict[Primitive, Callable[..., Value]] = {
     reads.bits: Tracer._bits,
     reads.fraction: Tracer._fraction,

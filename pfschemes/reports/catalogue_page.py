@@ -9,7 +9,7 @@ import jinja2
 
 from pfschemes.errors import SchemeError
 from pfschemes.plugins import installed_registry
-from pfschemes.reports.listing import checks, era_words
+from pfschemes.reports.description import checks, era_words
 from pfschemes.schemes.catalogue import Catalogue
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.schemes.spec import GRADES

@@ -62,9 +62,7 @@ class _Axis:
 def line_chart(series: Sequence[Series], x_label: str, y_label: str) -> Markup:
     """Lines and bands over one pair of axes. Long lines are thinned, keeping their extremes."""
     across = _Axis([line.x for line in series], _LEFT, _RIGHT)
-    heights = [line.y for line in series] + [
-        line.upper for line in series if line.upper is not None
-    ]
+    heights = [edge for line in series for edge in (line.y, line.upper) if edge is not None]
     up = _Axis(heights, _BOTTOM, _TOP)
     shapes = [_shape(line, _COLOURS[n % 4], across, up) for n, line in enumerate(series)]
     return _frame(shapes, [line.label for line in series], across.ticks(), up, x_label, y_label)

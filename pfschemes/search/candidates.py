@@ -109,9 +109,8 @@ def _trials(
     options = [_options(scheme.params[name]) for name in missing]
     single = np.isfinite(bets.numbers).mean() > 0.5
     for values in islice(product(*options), _MOST_SETTINGS):
-        guesses = {
-            name: value for name, value in zip(missing, values, strict=True) if value is not None
-        }
+        chosen = zip(missing, values, strict=True)
+        guesses = {name: value for name, value in chosen if value is not None}
         matched, is_long = 0, False
         for params, rows in by_settings(scheme, guesses, bets):
             try:

@@ -196,13 +196,11 @@ class GameKind(Protocol):
     def families(self, digest_bits: int) -> Iterable[Family]: ...
 
 
-@dataclass(frozen=True)
 class FormParts:
     """What a game needs in order to build its forms."""
 
-    space: SearchSpace
-    placeholders: Placeholders
-    runner: FormRunner
+    def __init__(self, space: SearchSpace, runner: FormRunner) -> None:
+        self.space, self.placeholders, self.runner = space, Placeholders(space.choices), runner
 
 
 @dataclass(frozen=True, eq=False)
@@ -236,10 +234,8 @@ class Rolls:
         return 1 / max(self.n, 2)
 
     def size(self) -> int:
-        return sum(
-            self.parts.placeholders.count(entry["roll"])
-            for entry in self.parts.space.lists["rolls"]
-        )
+        count = self.parts.placeholders.count
+        return sum(count(entry["roll"]) for entry in self.parts.space.lists["rolls"])
 
     def families(self, digest_bits: int) -> Iterator[Family]:
         for rarity, entry in ranked(self.parts.space.lists["rolls"]):
@@ -366,10 +362,9 @@ def plausible_games(claims: Array, parts: FormParts) -> list[tuple[GameKind, flo
             slip = _SLIP * np.median(likelihoods[possible])
             surprises[game] = float(-np.log(np.where(possible, likelihoods, slip)).sum())
     least = min(surprises.values(), default=0.0)
-    kept = [
-        (game, surprise) for game, surprise in surprises.items() if surprise <= least + _IMPLAUSIBLE
-    ]
-    return sorted(kept, key=lambda pair: pair[1] + pair[0].rarity)
+    kept = [game for game in surprises if surprises[game] <= least + _IMPLAUSIBLE]
+    kept.sort(key=lambda game: surprises[game] + game.rarity)
+    return [(game, surprises[game]) for game in kept]
 
 
 def _varied(claims: Array, likelihoods: Array) -> bool:

@@ -122,9 +122,8 @@ class _Identifier:
     def search(self, space: SearchSpace) -> None:
         sweep = Sweep(self.bets, space, self.catalogue, self.progress)
         # Once the catalogue explains every bet, the search is only for rivals.
-        settled = any(
-            finalist.convinces and finalist.matched.all() for finalist in self.ranking.finalists
-        )
+        finalists = self.ranking.finalists
+        settled = any(finalist.convinces and finalist.matched.all() for finalist in finalists)
         for candidates in sweep.candidates(briefly=settled):
             # A fit beyond chance has the right digest, and the sweep has tried all forms on it.
             if self.ranking.enter(candidates):
@@ -139,22 +138,18 @@ class _Identifier:
             self.notes.append(_NO_BUST)
 
     def _shows_no_bust(self) -> bool:
-        return self.ranking.finalists[0].candidate.is_multiplier and bool(
-            (self.bets.numbers > 1).all()
-        )
+        best = self.ranking.finalists[0].candidate
+        return best.is_multiplier and bool((self.bets.numbers > 1).all())
 
     def result(self, writer: SchemeWriter) -> Identification:
         finalists = self.ranking.finalists
-        if not any(finalist.convinces for finalist in finalists):
-            notable = [
-                finalist
-                for finalist in finalists
-                if finalist.is_beyond_chance or finalist.matched.mean() > 0.5
-            ]
+        convincing = [finalist for finalist in finalists if finalist.convinces]
+        if not convincing:
+            notable = [finalist for finalist in finalists if finalist.is_notable]
             weak = [self._fit(finalist, writer) for finalist in notable[:_MOST_UNCONVINCING]]
             return Identification(len(self.bets), self.searched, [], weak, self.notes, None)
-        fits = [self._fit(finalist, writer) for finalist in finalists if finalist.convinces]
-        best = next(finalist for finalist in finalists if finalist.convinces)
+        fits = [self._fit(finalist, writer) for finalist in convincing]
+        best = convincing[0]
         file = writer.file(best, fits[0].scheme)
         self.notes += _commitment_notes(len(writer.committed(best, fits[0].scheme)), writer)
         return Identification(len(self.bets), self.searched, fits, [], self.notes, file)

@@ -90,10 +90,7 @@ class Simulator:
             hits = [counts[outcome] for outcome in real.tolist()]
         else:
             pairs = zip(bets.numbers[matched], real, strict=True)
-            hits = [
-                int((abs(simulated - claim) <= abs(outcome - claim)).sum())
-                for claim, outcome in pairs
-            ]
+            hits = [int((abs(simulated - claim) <= abs(own - claim)).sum()) for claim, own in pairs]
         return [(count + 1) / (len(simulated) + 1) for count in hits]
 
     def _simulated(self, scheme: Scheme, params: Mapping[str, Any]) -> Outcomes:
@@ -125,9 +122,7 @@ def _comparable(scheme: Scheme, outcomes: Outcomes) -> Array:
     if isinstance(value, np.ndarray):
         return np.where(outcomes.errors.mask, -1, value.astype(np.float64))
     alike = partial(sorted, key=str) if scheme.unordered else iter
-    items = (
-        tuple(alike(outcome)) if isinstance(outcome, list) else outcome for outcome in outcomes
-    )
+    items = (tuple(alike(value)) if isinstance(value, list) else value for value in outcomes)
     return np.fromiter(items, object, len(outcomes))
 
 
@@ -149,6 +144,10 @@ class Finalist(NamedTuple):
     @property
     def is_beyond_chance(self) -> bool:
         return self.chance < CONFIDENT
+
+    @property
+    def is_notable(self) -> bool:
+        return self.is_beyond_chance or bool(self.matched.mean() > 0.5)
 
     @property
     def convinces(self) -> bool:
@@ -194,16 +193,11 @@ class Ranking:
         pool = pool[:_MOST_CONFIRMED]
         simulated = {candidate: self._results(candidate) for candidate in pool}
         # The rival that differs most is always kept: it shows what a wrong guess could cost.
-        most_different = max(
-            pool,
-            key=lambda candidate: difference(simulated[candidate], simulated[pool[0]]),
-            default=None,
-        )
+        distances = {rival: difference(simulated[rival], simulated[pool[0]]) for rival in pool}
+        farthest = max(pool, key=distances.__getitem__, default=None)
         for candidate in pool:
             results = simulated[candidate].tobytes()
-            is_new = results not in seen and (
-                len(seen) < _MOST_COMPOSED or candidate is most_different
-            )
+            is_new = results not in seen and (len(seen) < _MOST_COMPOSED or candidate is farthest)
             if is_new or isinstance(candidate.source, Scheme):
                 seen.add(results)
                 yield candidate

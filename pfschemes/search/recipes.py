@@ -161,9 +161,7 @@ class RecipeGroup:
         has_key = self._has_key[rows]
         for digest, places in (self._keyed, has_key), (self._plain, ~has_key):
             if len(part := rows[places]):
-                keys, messages = (
-                    [*map(text, column[part])] for column in (self._keys, self._messages)
-                )
+                keys, messages = [*map(text, self._keys[part])], [*map(text, self._messages[part])]
                 digests[places] = _hashed(digest, keys, messages)
         return digests
 

@@ -84,10 +84,8 @@ class SchemeWriter:
     def __init__(self, bets: UsableBets, rules: CommitmentRules) -> None:
         self._bets = bets
         played = bets.history.pairs.values
-        pairs = dict.fromkeys(
-            (pair.server_seed, pair.commitment) for pair in played if pair.commitment
-        )
-        self.pairs = list(pairs)
+        pairs = [(pair.server_seed, pair.commitment) for pair in played if pair.commitment]
+        self.pairs = list(dict.fromkeys(pairs))
         self._rule = rules.commitment(self.pairs[:_SEEDS_TRIED]) if pairs else None
         seeds = list(dict.fromkeys(pair.server_seed for pair in played))[:_SEEDS_TRIED]
         self._link = rules.link(seeds) if not pairs and seeds[1:] else None

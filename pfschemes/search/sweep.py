@@ -26,7 +26,6 @@ from pfschemes.search.games import (
     FormRunner,
     GameKind,
     Multipliers,
-    Placeholders,
     merged_families,
     plausible_games,
 )
@@ -75,7 +74,7 @@ class Sweep:
         self._claims = self._bets.numbers
         self._space, self._registry, self._progress = space, catalogue.registry, progress
         self.runner = FormRunner(catalogue)
-        parts = FormParts(space, Placeholders(space.choices), self.runner)
+        parts = FormParts(space, self.runner)
         numeric = len(self._bets) > len(sample) / 2
         self.games = dict(plausible_games(self._claims, parts)[:_MOST_GAMES] if numeric else ())
         self._tiers: dict[int, Recipes] = {}

@@ -5,7 +5,7 @@ import click
 from pfschemes.cli.options import json_option
 from pfschemes.cli.output import echo, echo_json, echo_table, warn
 from pfschemes.errors import suggestion
-from pfschemes.reports.listing import select_schemes, summary
+from pfschemes.reports.description import select_schemes, summary
 from pfschemes.schemes.catalogue import Catalogue, default_catalogue
 from pfschemes.schemes.definition import site_of
 from pfschemes.schemes.scheme import Scheme
