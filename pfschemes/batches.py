@@ -105,7 +105,7 @@ class Batch:
     params: Mapping[str, Any] = field(default_factory=dict)
     # How many bets the whole job has, which tells a batch digest whether it is worth loading.
     job: int = 0
-    # Hash bet by bet and take no shortcut, as any result that would accuse a site must.
+    # Compute each digest bet by bet, as is done before a result is held against a site.
     recheck: bool = False
 
     def take(self, rows: Array | slice) -> "Batch":
@@ -180,7 +180,7 @@ class BetColumns:
         return [value] * self.rows if isinstance(value, list) else python_values(value, self.rows)
 
     def for_each_row(self, compute: Callable[[int], T]) -> list[T | None]:
-        """`compute(row)` for each row that has no failure yet. An error becomes its failure."""
+        """`compute(row)` for each row that has no error yet. What it raises becomes its error."""
         results: list[T | None] = [None] * self.rows
         failed: dict[RowError, list[int]] = {}
         for row in np.flatnonzero(~self.errors.mask).tolist():
@@ -188,12 +188,12 @@ class BetColumns:
                 results[row] = compute(row)
             except ROW_ERRORS as error:
                 failed.setdefault(self.row_error(error, row), []).append(row)
-        for failure, rows in failed.items():
-            self.errors.mark(np.array(rows), failure)
+        for row_error, rows in failed.items():
+            self.errors.mark(np.array(rows), row_error)
         return results
 
     def row_error(self, error: Exception, row: int) -> RowError:
-        """A row's error, less its server seed, which a plugin's exception may quote."""
+        """A row's error with its server seed hidden, since a plugin's exception may quote it."""
         seeds, message = self.batch.server_seed, str(error)
         seed = seeds if isinstance(seeds, str) else seeds[row]
         if isinstance(seed, np.ndarray):
@@ -236,8 +236,8 @@ class Outcomes:
 
     def array(self) -> Array:
         """The results as an array of shape (bets,) or (bets, items). Every bet must have one."""
-        for failure, _ in self.errors.items():
-            raise failure.exception()
+        for error, _ in self.errors.items():
+            raise error.exception()
         if not self.is_list:
             return _as_array(self.value)
         columns = [_as_array(item) for item in self.value]
@@ -245,13 +245,13 @@ class Outcomes:
 
     def take(self, rows: Array) -> "Outcomes":
         errors = RowErrors(len(rows))
-        for failure, found in self.errors.items():
-            errors.mark(np.isin(rows, found), failure)
+        for error, found in self.errors.items():
+            errors.mark(np.isin(rows, found), error)
         return Outcomes(len(rows), take_rows(self.value, rows), self.lengths, errors)
 
     @staticmethod
     def of(results: Sequence[Any], errors: RowErrors, lengths: tuple[int, ...] = ()) -> "Outcomes":
-        """From plain values, one for each row, with None where a row has failure."""
+        """From plain values, one for each row, with None where a row has an error."""
         sample = next((result for result in results if result is not None), 0)
         filled = [sample if result is None else result for result in results]
         if not isinstance(sample, list) or any(
@@ -313,8 +313,8 @@ def _as_array(column: Any) -> Array:
 
 def with_random_seeds(bet: Batch, rows: int, entropy: bytes) -> Batch:
     """One bet many times, each on a new server seed of the same length and punctuation."""
-    [like] = BetColumns(bet, {}).each(bet.server_seed)
-    letters = np.frombuffer(like.encode(errors="replace"), np.uint8)
+    [model] = BetColumns(bet, {}).each(bet.server_seed)
+    letters = np.frombuffer(model.encode(errors="replace"), np.uint8)
     # Hex digits suit any scheme, whether it hashes the text or the bytes that the text spells.
     digits = hashlib.shake_128(entropy).hexdigest(rows * len(letters) // 2 + 1).encode()
     fresh = np.frombuffer(digits, np.uint8, rows * len(letters)).reshape(rows, -1)

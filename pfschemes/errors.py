@@ -48,7 +48,7 @@ class MissingExtraError(PfschemesError):
     def __str__(self) -> str:
         feature, extra = self.args
         if not extra:
-            # Raised again for one row of a batch, from its finished message.
+            # A `RowError` rebuilds this error from the whole message, with no extra.
             return str(feature)
         return (
             f'{feature} needs the "{extra}" extra: '

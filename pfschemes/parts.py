@@ -4,7 +4,8 @@ A part is a plain function of one bet. It may also declare facts about itself, a
 whole columns. The built-in parts declare the same things, and the engine asks for nothing else.
 """
 
-from collections.abc import Callable, Mapping
+import hashlib
+from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass, field, fields
 from typing import Any, Protocol, TypeVar
 
@@ -117,20 +118,31 @@ class Declared:
 
     @staticmethod
     def by(part: object) -> "Declared":
-        facts = {name: getattr(part, name) for name in _FACTS if hasattr(part, name)}
-        if facts.get("uses") is not None:
+        """Raises `TypeError` for a fact that cannot be used."""
+        facts = {name: fact for name in _FACTS if (fact := getattr(part, name, None)) is not None}
+        for name, (is_usable, wanted) in _CHECKS.items():
+            if name in facts and not is_usable(facts[name]):
+                raise TypeError(f"declares {name} as {shown(facts[name])}; it must be {wanted}")
+        if "uses" in facts:
             facts["uses"] = frozenset(facts["uses"])
         return Declared(**facts)
 
 
 _FACTS = tuple(fact.name for fact in fields(Declared))
+_CHECKS: Mapping[str, tuple[Callable[[Any], bool], str]] = {
+    "uses": (lambda names: isinstance(names, list | tuple | Set), "a list of names"),
+    "on_columns": (callable, "a function"),
+    "digest_size": (lambda size: isinstance(size, int) and size > 0, "a number of bytes"),
+    "hashlib_name": (lambda name: str(name) in hashlib.algorithms_available, "a name in hashlib"),
+}
 PartT = TypeVar("PartT")
 
 
 def declare(**facts: Any) -> Callable[[PartT], PartT]:
     """A decorator that gives a function the attributes of `Declared`."""
-    for name in facts.keys() - _FACTS:
-        raise TypeError(f"a part cannot declare {shown(name)}{suggestion(name, _FACTS)}")
+    for name in facts:
+        if name not in _FACTS:
+            raise TypeError(f"a part cannot declare {shown(name)}{suggestion(name, _FACTS)}")
 
     def with_facts(part: PartT) -> PartT:
         vars(part).update(facts)

@@ -4,9 +4,10 @@ import importlib
 import inspect
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from inspect import Parameter
 from typing import Any, TypeVar
 
 import pluggy
@@ -23,6 +24,7 @@ from pfschemes.errors import (
     shown,
     suggestion,
 )
+from pfschemes.formula.syntax import Function
 from pfschemes.parts import (
     COLUMN_ARGUMENTS,
     BatchDigest,
@@ -89,6 +91,10 @@ class Registration:
     def uses(self) -> frozenset[str]:
         return self.declared.uses or frozenset()
 
+    def using(self, names: Iterable[str]) -> "Registration":
+        """The same part, taken to read these names."""
+        return replace(self, declared=replace(self.declared, uses=frozenset(names)))
+
 
 def checked(kind: str, name: str, thing: Any, plugin: Plugin) -> Registration:
     """Refuse now what would otherwise fail halfway through someone's history."""
@@ -96,12 +102,15 @@ def checked(kind: str, name: str, thing: Any, plugin: Plugin) -> Registration:
         raise PluginError(f"{shown(thing, 200)} is not a folder")
     if kind == "schemes" and not isinstance(thing, Mapping):
         raise PluginError(f"{shown(name)} is not a dict of a scheme's keys")
-    # A built-in formula function is a record, whose `call` is the function.
-    if kind not in _DATA_KINDS and not callable(getattr(thing, "call", thing)):
+    is_function = callable(thing) or (kind == "functions" and isinstance(thing, Function))
+    if kind not in _DATA_KINDS and not is_function:
         raise PluginError(f"{shown(name)} is not a function")
     if (protocol := _PROTOCOLS.get(kind)) is None:
         return Registration(name, thing, plugin)
-    declared = Declared.by(thing)
+    try:
+        declared = Declared.by(thing)
+    except TypeError as error:
+        raise PluginError(f"{shown(name)} {error}") from None
     _check_signature(shown(name), thing, _arguments_of(protocol))
     if declared.on_columns and protocol in COLUMN_ARGUMENTS:
         _check_signature(
@@ -117,37 +126,33 @@ def _arguments_of(protocol: type) -> tuple[str, ...]:
 
 def _check_signature(label: str, function: Callable[..., Any], expected: tuple[str, ...]) -> None:
     try:
-        signature = inspect.signature(function)
+        # A decorator may supply arguments itself, so it is the wrapper's signature that counts.
+        parameters = inspect.signature(function, follow_wrapped=False).parameters.values()
     except ValueError:
         # Some functions written in C do not say what they take.
         return
-    parameters = signature.parameters.values()
-    taken = [
-        own for own in parameters if own.kind in (own.POSITIONAL_ONLY, own.POSITIONAL_OR_KEYWORD)
-    ]
-    names = [own.name for own in taken]
-    never_given = [
-        own.name
-        for own in parameters
-        if own.default is own.empty
-        and (own.kind is own.KEYWORD_ONLY or own in taken[len(expected) :])
-    ]
-    if never_given:
-        # The last argument is the one left over, but an unexpected name is the likelier mistake.
-        strangers = [name for name in names if name not in expected and set(expected) <= set(names)]
-        fault = f'has an argument "{(strangers or never_given)[0]}" that it is never given'
-    elif len(taken) < len(expected) and all(
-        own.kind is not own.VAR_POSITIONAL for own in parameters
-    ):
-        fault = f'lacks the argument "{[name for name in expected if name not in names][-1]}"'
-    elif (
-        sorted(names[: len(expected)]) == sorted(expected)
-        and tuple(names[: len(expected)]) != expected
-    ):
-        fault = f'takes the argument "{names[0]}" in the wrong place'
-    else:
-        return
-    raise PluginError(f"{label} {fault}; it must take ({', '.join(expected)})")
+    if fault := _signature_fault(list(parameters), expected):
+        raise PluginError(f"{label} {fault}; it must take ({', '.join(expected)})")
+
+
+def _signature_fault(parameters: list[Parameter], expected: tuple[str, ...]) -> str | None:
+    """Arguments are passed by position, so their names only show which one is wrong."""
+    by_position = Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD
+    names = [own.name for own in parameters if own.kind in by_position]
+    given = names[: len(expected)]
+    for own in parameters:
+        optional = own.default is not own.empty or own.kind in (own.VAR_POSITIONAL, own.VAR_KEYWORD)
+        if not optional and own.name not in given:
+            # If an expected argument is the one left over, an unexpected one has taken its place.
+            unexpected = (name for name in given if name not in expected and own.name in expected)
+            return f'has an argument "{next(unexpected, own.name)}" that it is never given'
+    if len(given) < len(expected) and all(own.kind is not own.VAR_POSITIONAL for own in parameters):
+        return f'lacks the argument "{[name for name in expected if name not in given][-1]}"'
+    if set(given) == set(expected):
+        for name, wanted in zip(given, expected, strict=True):
+            if name != wanted:
+                return f'takes the argument "{name}" in the wrong place'
+    return None
 
 
 class Registry:
@@ -163,7 +168,7 @@ class Registry:
         self._reported = 0
 
     def add(self, plugin: Plugin, load: Callable[[], object]) -> None:
-        """Load a plugin and check its hookspecs. If it fails, nothing of it stays."""
+        """Load a plugin and check its hooks. If it fails, nothing of it stays."""
         # A manager for each plugin keeps one's half-done registration away from the others.
         manager = pluggy.PluginManager("pfschemes")
         manager.add_hookspecs(hookspecs)
@@ -231,8 +236,8 @@ class Registry:
             f"{shown(old.plugin.name)} and {shown(new.plugin.name)}: rename or uninstall one"
         )
         self.failures.append((new.plugin, clash))
-        # What we ship keeps its name, or one plugin could disable every scheme. A clash of
-        # scheme ids disables only that id, so there nobody wins.
+        # A built-in part keeps its name, or one plugin could disable every scheme. A clash of
+        # scheme ids disables only that id, so there neither keeps it.
         if not old.plugin.first_party or kind == "schemes":
             self._clashes[kind, new.name] = clash
 

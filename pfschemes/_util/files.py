@@ -1,4 +1,4 @@
-"""Writes files so that a run that fails halfway costs none."""
+"""Writes files atomically, so that a run that fails halfway leaves the old file as it was."""
 
 import os
 import threading

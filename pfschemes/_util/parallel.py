@@ -47,10 +47,12 @@ def prefetched(blocks: Iterator[T], ahead: int) -> Iterator[T]:
 
 @cache
 def _threads_can_start() -> bool:
+    probe = threading.Thread()
     try:
-        threading.Thread().start()
+        probe.start()
     except RuntimeError:
         return False
+    probe.join()
     return True
 
 

@@ -1,4 +1,4 @@
-"""How long work reports how far it is."""
+"""The callback through which a long job reports its progress."""
 
 from collections.abc import Callable
 from typing import TypeAlias

@@ -19,15 +19,15 @@ class RowError(NamedTuple):
 
 
 class RowErrors:
-    """The first failure of each row. Nothing is stored until a row has one."""
+    """The first error of each row. Nothing is stored until a row has one."""
 
     def __init__(self, rows: int) -> None:
         self._rows = rows
         self._codes: Array | None = None
         self._known: dict[RowError, int] = {}
 
-    def mark(self, where: Array | slice | int | bool, failure: RowError) -> None:
-        """Give `failure` to the rows that `where` selects; True selects them all."""
+    def mark(self, where: Array | slice | int | bool, error: RowError) -> None:
+        """Give `error` to the rows that `where` selects; True selects them all."""
         hit = np.zeros(self._rows, bool)
         hit[where] = True
         if self._codes is not None:
@@ -35,12 +35,12 @@ class RowErrors:
         if hit.any():
             if self._codes is None:
                 self._codes = np.zeros(self._rows, np.int32)
-            self._codes[hit] = self._known.setdefault(failure, len(self._known) + 1)
+            self._codes[hit] = self._known.setdefault(error, len(self._known) + 1)
 
     def include(self, other: "RowErrors", rows: Array) -> None:
         """Take over the errors of a smaller batch that was made of these rows."""
-        for failure, found in other.items():
-            self.mark(rows[found], failure)
+        for error, found in other.items():
+            self.mark(rows[found], error)
 
     def any(self) -> bool:
         return self._codes is not None
@@ -56,5 +56,5 @@ class RowErrors:
         return list(self._known)[int(self._codes[row]) - 1]
 
     def items(self) -> list[tuple[RowError, Array]]:
-        """Each failure with the rows that have it."""
-        return [(it, np.flatnonzero(self._codes == code)) for it, code in self._known.items()]
+        """Each error with the rows that have it."""
+        return [(error, np.flatnonzero(self._codes == code)) for error, code in self._known.items()]

@@ -7,7 +7,7 @@ from typing import Any
 
 MAX_DIGITS = 400
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
-# Rules out most text, and lists such as "3 7 18", before the dearer patterns are tried.
+# Rules out most text, and lists such as "3 7 18", before the slower patterns are tried.
 _DIGITS_AND_MARKS = re.compile(r"[-+]?\d*([.,' \xa0\u202f\u2019]\d{3})*([.,]\d*)?([eE][-+]?\d+)?")
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}([,' \xa0\u202f\u2019]\d{3})+(\.\d*)?", re.ASCII),
@@ -39,7 +39,7 @@ def read_number(text: str, mark: str | None = ".") -> Decimal | None:
 def _read(text: str, mark: str) -> Decimal | None:
     if _GROUPED[mark].fullmatch(text):
         text = re.sub(rf"[^-+\d{mark}]", "", text)
-    elif ",."[mark == ","] in text:
+    elif ("." if mark == "," else ",") in text:
         return None
     text = text.replace(",", ".")
     return Decimal(text) if _NUMBER.fullmatch(text) else None
@@ -61,7 +61,7 @@ def read_list(text: str) -> list[str]:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def plain_name(name: str) -> str:

@@ -29,7 +29,7 @@ def accelerated(
                 digest.hashlib_name, key if digest.keyed else None, message, rows, job
             )
         )
-        use = (offer.plugin, offer.name, digest, _shape(key), _shape(message))
+        use = (offer.plugin, offer.name, digest, _piece_kinds(key), _piece_kinds(message))
         if result is not None and use not in _checked:
             _check(offer, result, digest, key, message, rows)
             _checked.add(use)
@@ -96,6 +96,6 @@ def _disagreement(offer: Registration) -> PluginError:
     return PluginError(f"plugin {shown(offer.plugin.name)} disagrees with hashlib")
 
 
-def _shape(pieces: Pieces) -> tuple[object, ...]:
+def _piece_kinds(pieces: Pieces) -> tuple[object, ...]:
     """What kinds of piece there are: each kind takes its own path through a batch digest."""
     return tuple(getattr(piece, "ndim", type(piece)) for piece in pieces)

@@ -1,13 +1,12 @@
 """Calls each of the four parts on a whole batch: on columns if it can, or else bet by bet."""
 
 import math
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from pfschemes._util.columns import Array, Coded
-from pfschemes.batches import BetColumns, Outcomes, Pieces, row_bytes
+from pfschemes.batches import BetColumns, HexRows, Outcomes, Pieces, row_bytes
 from pfschemes.errors import UndefinedOutcomeError, UnevenBatchError
 from pfschemes.formula import limits
 from pfschemes.formula.functions.plugins import from_plugin
@@ -21,20 +20,21 @@ from pfschemes.schemes.mapping import INFINITE_OUTCOME, outcomes_from
 def commitments(part: Registration, bets: BetColumns) -> list[str]:
     """The commitment of each row, in lower case; it means nothing where a row has an error."""
     if on_columns := part.declared.on_columns:
-        hashes = part.plugin.guard(partial(on_columns, bets))
+        hashes = part.plugin.guard(lambda: _as_hashes(on_columns(bets), bets.rows))
     else:
         each = _each_bet(bets)
-        hashes = bets.for_each_row(lambda row: call_part(part, str, each[row]) or "")
-    return [commitment.lower() if commitment else "" for commitment in hashes]
+        found = bets.for_each_row(lambda row: _call(part, str, each[row]))
+        hashes = [commitment or "" for commitment in found]
+    return [commitment.lower() for commitment in hashes]
 
 
 def messages(part: Registration, bets: BetColumns, cursor: Any) -> Pieces:
     if on_columns := part.declared.on_columns:
-        return tuple(part.plugin.guard(partial(on_columns, bets, cursor)))
+        return part.plugin.guard(lambda: _as_pieces(on_columns(bets, cursor), bets.rows))
     each, cursors = _each_bet(bets), bets.each(cursor)
 
     def build(row: int) -> bytes:
-        message = call_part(part, (bytes, str), each[row], cursors[row])
+        message = _call(part, (bytes, str), each[row], cursors[row])
         return message.encode() if isinstance(message, str) else bytes(message)
 
     return (Coded([message or b"" for message in bets.for_each_row(build)], np.arange(bets.rows)),)
@@ -43,9 +43,11 @@ def messages(part: Registration, bets: BetColumns, cursor: Any) -> Pieces:
 def digests(part: Registration, bets: BetColumns, key: Pieces, message: Pieces) -> Array:
     """Each row's digest, as bytes of shape (rows, digest size)."""
     if (on_columns := part.declared.on_columns) and not bets.batch.recheck:
-        return part.plugin.guard(lambda: _table(on_columns(key, message, bets.rows), bets.rows))
+        return part.plugin.guard(
+            lambda: _as_digests(on_columns(key, message, bets.rows), bets.rows)
+        )
     keys, texts = row_bytes(key, bets.rows), row_bytes(message, bets.rows)
-    found = bets.for_each_row(lambda row: call_part(part, bytes, keys[row], texts[row]))
+    found = bets.for_each_row(lambda row: _call(part, bytes, keys[row], texts[row]))
     sizes = {len(digest) for digest in found if digest is not None}
     if len(sizes) > 1:
         raise UnevenBatchError
@@ -68,7 +70,7 @@ def outcomes(part: Registration, stream: StreamColumns, bets: BetColumns) -> Out
     return Outcomes.of(bets.for_each_row(outcome), bets.errors)
 
 
-def call_part(part: Registration, expected: type | tuple[type, ...], *arguments: Any) -> Any:
+def _call(part: Registration, expected: type | tuple[type, ...], *arguments: Any) -> Any:
     """One call of a part, which must give the expected type."""
 
     def call() -> Any:
@@ -95,7 +97,28 @@ def _each_bet(bets: BetColumns) -> list[Bet]:
     ]
 
 
-def _table(result: Any, rows: int) -> Array:
+def _as_hashes(result: Any, rows: int) -> list[str]:
+    hashes = list(result)
+    if len(hashes) != rows or not all(isinstance(commitment, str) for commitment in hashes):
+        raise TypeError("on_columns did not return a list with a hash for each bet")
+    return hashes
+
+
+def _as_pieces(result: Any, rows: int) -> Pieces:
+    # A list is refused: one with a message for each bet would be run together into one message.
+    if not isinstance(result, tuple) or not all(_is_piece(piece, rows) for piece in result):
+        raise TypeError("on_columns did not return a tuple of bytes and columns")
+    return result
+
+
+def _is_piece(piece: Any, rows: int) -> bool:
+    if isinstance(piece, np.ndarray):
+        form = piece.dtype.kind in "iuO" if piece.ndim == 1 else piece.dtype == np.uint8
+        return form and piece.ndim in (1, 2) and len(piece) == rows
+    return isinstance(piece, bytes) or (isinstance(piece, Coded | HexRows) and len(piece) == rows)
+
+
+def _as_digests(result: Any, rows: int) -> Array:
     if getattr(result, "dtype", None) != np.uint8 or result.ndim != 2 or len(result) != rows:
         raise TypeError("on_columns did not return an array of uint8 with a row for each bet")
     return np.asarray(result)

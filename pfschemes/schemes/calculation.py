@@ -60,8 +60,9 @@ class Hash:
     def in_hashlib(self) -> HashlibDigest | None:
         """The `hashlib` algorithm that this one declares itself equal to."""
         declared = self.algorithm.declared
-        name = declared.hashlib_name
-        return HashlibDigest(name, bool(declared.keyed)) if name else None
+        name, keyed = declared.hashlib_name, bool(declared.keyed)
+        # A part that is given a key but does not declare one may do anything with it.
+        return HashlibDigest(name, keyed) if name and keyed == bool(self.key) else None
 
     @property
     def uniform_bytes(self) -> int | None:
@@ -160,9 +161,9 @@ class Calculation:
                 return Chunk(_failed(bets, error), 1)
             # Halving finds the rows at fault, and lets the others keep their results.
             halves = slice(batch.rows // 2), slice(batch.rows // 2, None)
-            parts = [self.run(batch.take(half)) for half in halves]
-            outcomes = Outcomes.joined([part.outcomes for part in parts])
-            return Chunk(outcomes, max(part.cells for part in parts))
+            chunks = [self.run(batch.take(half)) for half in halves]
+            outcomes = Outcomes.joined([chunk.outcomes for chunk in chunks])
+            return Chunk(outcomes, max(chunk.cells for chunk in chunks))
         held = sum(block.shape[1] for block in computed.values()) + bets.longest_text
         return Chunk(outcomes, bets.operations + held // 2, bets.accelerated and self.in_columns)
 
@@ -176,9 +177,9 @@ class Calculation:
             outcomes = self.outcomes(stream, bets)
         except ROW_ERRORS as error:
             outcomes, bets.steps = _failed(bets, error), []
-        failure = bets.errors.of(0)
-        if failure and failure.kind is not UndefinedOutcomeError:
-            raise failure.exception()
+        row_error = bets.errors.of(0)
+        if row_error and row_error.kind is not UndefinedOutcomeError:
+            raise row_error.exception()
         return Explanation(
             scheme,
             commitment,
@@ -189,7 +190,7 @@ class Calculation:
             self.formulas.randint_text if self.formulas else None,
             self.mapping.declared.description or PLUGIN_MAPPING,
             outcomes.tolist()[0],
-            failure.message if failure else None,
+            row_error.message if row_error else None,
         )
 
     def _step(self, bets: BetColumns, index: int, block: Array) -> DigestStep:

@@ -47,12 +47,15 @@ class Catalogue:
         self.registry = registry or default_registry()
         self.allow_paths = allow_paths
         registered = self.registry.table("scheme_folders").values()
-        found = [Folder(Path(str(it.thing)), it.plugin.first_party) for it in registered]
-        for folder in map(Path, folders):
-            if not folder.is_dir():
-                raise InputError(f"the schemes folder {shown(folder, 200)} does not exist")
-            found.append(Folder(folder))
-        self.folders = list({it.path.resolve(): it for it in reversed(found)}.values())[::-1]
+        found = [Folder(Path(str(entry.thing)), entry.plugin.first_party) for entry in registered]
+        for path in map(Path, folders):
+            if not path.is_dir():
+                raise InputError(f"the schemes folder {shown(path, 200)} does not exist")
+            found.append(Folder(path))
+        distinct: dict[Path, Folder] = {}
+        for folder in found:
+            distinct.setdefault(folder.path.resolve(), folder)
+        self.folders = list(distinct.values())
         self._schemes: dict[str, Scheme] = {}
         self._bases: dict[tuple[str, Path], Draft] = {}
 
@@ -125,10 +128,12 @@ class Catalogue:
     def _files(self, name: str) -> list[tuple[Path, bool]]:
         if not _ID.fullmatch(name):
             return []
-        places = ((it.path / (name + end), it.shipped) for it in self.folders for end in SUFFIXES)
+        places = (
+            (root / (name + end), shipped) for root, shipped in self.folders for end in SUFFIXES
+        )
         return [(path, shipped) for path, shipped in places if path.is_file()]
 
-    def _draft(self, name: str, child: Path | None, descent: tuple[str, ...]) -> Draft:
+    def _draft(self, name: str, child: Path | None, bases_seen: tuple[str, ...]) -> Draft:
         """The named scheme with its bases merged in. `child` is the file that extends it."""
         if name.lower().endswith(SUFFIXES):
             if not self.allow_paths:
@@ -136,16 +141,16 @@ class Catalogue:
             path = (child.parent if child else Path()) / name
             if not os.path.isfile(path):  # noqa: PTH113 - unlike Path's, it takes any name
                 raise UnknownSchemeError(f"there is no scheme file {shown(path, 200)}")
-            return self._extended(draft_from_file(name, path), descent)
+            return self._extended(draft_from_file(name, path), bases_seen)
         files = self._files(name)
         in_python = name in self.registry.table("schemes")
-        if len(files) + in_python > 1:
+        if len(files) > 1 or (files and in_python):
             owners = [str(path) for path, _ in files]
             if in_python:
                 owners.append(f"plugin {shown(self.registry.table('schemes')[name].plugin.name)}")
             raise SchemeError([f"the id {shown(name)} clashes: {' and '.join(owners)}; rename one"])
         if in_python:
-            return self._extended(self._from_plugin(name), descent)
+            return self._extended(self._from_plugin(name), bases_seen)
         files = files or _beside(child, name)
         if not files:
             hint = suggestion(name, self.ids(), most=3) or '; "pfschemes list" shows the ids'
@@ -153,7 +158,7 @@ class Catalogue:
         path, shipped = files[0]
         if (name, path) not in self._bases:
             draft = draft_from_file(name, path, validate=not shipped)
-            self._bases[name, path] = self._extended(draft, descent)
+            self._bases[name, path] = self._extended(draft, bases_seen)
         return self._bases[name, path]
 
     def _from_plugin(self, name: str) -> Draft:
@@ -163,16 +168,16 @@ class Catalogue:
             raise SchemeError([str(error)]) from None
         return draft_from_keys(name, found.thing, found.plugin.name)
 
-    def _extended(self, draft: Draft, descent: tuple[str, ...]) -> Draft:
+    def _extended(self, draft: Draft, bases_seen: tuple[str, ...]) -> Draft:
         definition = draft.definition
         base = definition.keys.get("extends")
         if base is None:
             return draft
-        if base in descent or len(descent) >= MAX_BASES:
+        if base in bases_seen or len(bases_seen) >= MAX_BASES:
             limit = f"goes in a circle, or through more than the limit of {MAX_BASES} bases"
             raise draft.failing(("extends",), limit)
         try:
-            return draft.extending(self._draft(base, definition.path, (*descent, base)))
+            return draft.extending(self._draft(base, definition.path, (*bases_seen, base)))
         except UnknownSchemeError as error:
             raise draft.failing(("extends",), str(error)) from None
 

@@ -48,12 +48,14 @@ class Notation:
         columns = outcomes.value if outcomes.is_list else [outcomes.value]
         texts = [column for column in columns if isinstance(column, Coded)]
         seen = {item for column in texts for item in column.values if not isinstance(item, list)}
-        tables = [it for it in scheme.constants.values() if isinstance(it, list)]
-        # Text that is chosen from a table brings that table; a plugin's has it among the constants.
+        tables = [value for value in scheme.constants.values() if isinstance(value, list)]
+        # A column of text that a formula chose from a table holds the whole table. For a
+        # plugin's text, look for the table among the constants.
         if texts and all(type(column) is Coded for column in columns):
             tables = [list(seen)]
-        table = next((it for it in tables if seen and all(item in it for item in seen)), None)
-        self._labels = table and {item_key(it) for it in table if not isinstance(it, list | dict)}
+        fitting = (table for table in tables if seen and all(item in table for item in seen))
+        labels = next(fitting, ())
+        self._labels = {item_key(label) for label in labels if not isinstance(label, list | dict)}
         self._letters = set("".join(_words(scheme)).casefold())
 
     def compare(self, written: list[str], outcome: Any) -> Agreement:
@@ -66,14 +68,13 @@ class Notation:
         expected = list(map(item_key, items))
         numeric = not any(isinstance(item, str) for item in expected)
         if numeric:
-            written = [it.lstrip("0") or "0" if it.isdigit() else it for it in written]
+            written = [(item.lstrip("0") or "0") if item.isdigit() else item for item in written]
         claimed = list(map(item_key, written))
         if self._regrouped(claimed) == self._regrouped(expected):
             return Agreement.MATCHES
         foreign = numeric and any(isinstance(item, str) for item in claimed)
-        part = (
-            set(claimed) <= set(expected) if self._lengths else claimed == expected[: len(claimed)]
-        )
+        start = expected[: len(claimed)]
+        part = set(claimed) <= set(expected) if self._lengths else claimed == start
         if foreign or (part and len(claimed) < len(expected)) or not self._knows(claimed):
             return Agreement.UNREADABLE
         return Agreement.DIFFERS
@@ -97,9 +98,8 @@ class Notation:
             return items
         result, start = [], 0
         for length in (*self._lengths, len(items)):
-            result += sorted(
-                items[start : start + length], key=lambda it: (isinstance(it, str), it)
-            )
+            group = items[start : start + length]
+            result += sorted(group, key=lambda item: (isinstance(item, str), item))
             start += length
         return result
 
@@ -191,7 +191,7 @@ def _nearly(claim: Any, value: Any) -> Any:
 
 
 def _excuse(scheme: Scheme, names: Mapping[str, Any], rows: int) -> Array:
-    """The agreement of rows that differ, once `accept` and `doubt` have had their say."""
+    """The agreement of rows that differ, after the scheme's `accept` and `doubt` are applied."""
     agreement = np.full(rows, Agreement.DIFFERS, np.int8)
     if scheme.doubt:
         with formula_at("doubt", "when"):
@@ -226,10 +226,9 @@ def _compare_rows(
         agreement[row] = notation.compare(items, outcome)
         if agreement[row] == Agreement.DIFFERS and (scheme.accept or scheme.doubt):
             claim = list(map(item_key, items)) if expected is outcome else "".join(items)
+            row_names = {**names, "claim": claim, "outcome": outcome}
             try:
-                agreement[row] = _excuse(scheme, {**names, "claim": claim, "outcome": outcome}, 1)[
-                    0
-                ]
+                agreement[row] = _excuse(scheme, row_names, 1)[0]
             except DefinitionError:
                 # The formula suits the scheme's own outcomes, but not this claim.
                 agreement[row] = Agreement.UNREADABLE

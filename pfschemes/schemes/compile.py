@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from pfschemes._util.text import tidy_hex
 from pfschemes.errors import (
     DefinitionError,
     InputError,
@@ -33,8 +33,8 @@ MAX_NAMES = 200
 MAX_NAME_LENGTH = 40
 MAX_FORMULA_TEXT = 40_000
 
-_INPUTS = ("server_seed", "client_seed", "nonce", "cursor")
-_RESERVED = {*_INPUTS, "outcome", "claim", "stake", "multiplier"}
+_BET_FIELDS = ("server_seed", "client_seed", "nonce", "cursor")
+_RESERVED = {*_BET_FIELDS, "outcome", "claim", "stake", "multiplier"}
 _DEFAULT_RANDINT = "floor(fraction() * n)"
 # A match proves a guessed rule right, while a mismatch proves nothing.
 _USUAL_COMMITMENT = {
@@ -107,7 +107,7 @@ class Compiler:
         if len(names) > MAX_NAMES:
             limit = f"the limit of {MAX_NAMES} parameters, constants and steps"
             self.faults.append(((), f"more than {limit}"))
-        elif (name := max(names, key=len, default=""))[MAX_NAME_LENGTH:]:
+        elif len(name := max(names, key=len, default="")) > MAX_NAME_LENGTH:
             limit = f"the limit of {MAX_NAME_LENGTH} characters"
             self.faults.append(((), f"the name {shown(name)} is longer than {limit}"))
         return not self.faults
@@ -117,8 +117,8 @@ class Compiler:
         sections = {key: self.keys.get(key, {}) for key in ("params", "constants", "steps")}
         for section, names in sections.items():
             for name in names:
-                # A step is out of sight of the formulas that use the last few reserved names.
-                if name in taken and (section != "steps" or name in (*_INPUTS, *self.settings)):
+                # A step may be called `outcome` or `stake`: formulas with those names see no steps.
+                if name in taken and (section != "steps" or name in (*_BET_FIELDS, *self.settings)):
                     self.faults.append(((section, name), f"this name is taken by {taken[name]}"))
                 taken.setdefault(name, section)
         for name in self.keys.get("bet", {}).get("params", {}):
@@ -146,10 +146,11 @@ class Compiler:
 
     @cached_property
     def _functions(self) -> dict[str, Function]:
-        return {
-            name: it.thing if isinstance(it.thing, Function) else adapt(it.thing, it.plugin.guard)
-            for name, it in self.registry.table("functions").items()
-        }
+        functions = {}
+        for name, entry in self.registry.table("functions").items():
+            built = isinstance(entry.thing, Function)
+            functions[name] = entry.thing if built else adapt(entry.thing, entry.plugin.guard)
+        return functions
 
     def _formula(
         self, key: Key, text: Any, names: Collection[str], reads: bool = False, chooses: bool = True
@@ -183,16 +184,16 @@ class Compiler:
             keys.get("reason", ""), self._formula((*key, "when"), keys.get("when"), names)
         )
 
-    def _template(self, key: Key, text: str | None, inputs: Collection[str]) -> Template | None:
+    def _template(self, key: Key, text: str | None, fields: Collection[str]) -> Template | None:
         if text is not None:
             with self._at(key):
-                return parse_template(text, [*inputs, *self.settings], self.registry)
+                return parse_template(text, [*fields, *self.settings], self.registry)
         return None
 
     def _part(
         self, key: Key, kind: str, name: Any, uses: Iterable[str] = ()
     ) -> Registration | None:
-        """A plugin's part by name, or a function in its place. It `uses` these unless it says."""
+        """A plugin's part by name, or a function. `uses` is for one that does not declare any."""
         if name is None:
             return None
         with self._at(key):
@@ -201,9 +202,7 @@ class Compiler:
                 part = checked(kind, getattr(name, "__name__", kind), name, plugin)
             else:
                 part = self.registry.find(kind, name)
-            if part.declared.uses is not None:
-                return part
-            return replace(part, declared=replace(part.declared, uses=frozenset(uses)))
+            return part.using(uses) if part.declared.uses is None else part
         return None
 
     def _hash(
@@ -214,9 +213,9 @@ class Compiler:
         builder: Registration | None = None,
     ) -> Hash | None:
         """The message is the `template`, or else what a plugin's `builder` gives."""
-        inputs = _INPUTS if section == "digest" else ["server_seed"]
+        fields = _BET_FIELDS if section == "digest" else ["server_seed"]
         algorithm = self._part((section, "algorithm"), "digests", keys.get("algorithm"))
-        key = self._template((section, "key"), keys.get("key"), inputs)
+        key = self._template((section, "key"), keys.get("key"), fields)
         if "algorithm" not in keys:
             self.faults.append(((section, "algorithm"), "is missing"))
         if algorithm and algorithm.declared.keyed and "key" not in keys:
@@ -253,18 +252,20 @@ class Compiler:
         link = None if keys is None else self._seed_hash("chain", keys)
         if keys is None or link is None:
             return None
-        anchors = (
-            Anchor(**{**it, "hash": it.get("hash", "").lower()}) for it in keys.get("anchors", ())
-        )
+        given = keys.get("anchors", ())
+        anchors = (Anchor(**{**entry, "hash": tidy_hex(entry.get("hash", ""))}) for entry in given)
         return Chain(link, tuple(anchors), keys.get("first_game"), keys.get("last_game"))
 
     def _digest(self) -> Hash | None:
         given, template, builder = self.keys.get("message"), None, None
         if isinstance(given, dict):
-            uses = [*given.get("uses", _INPUTS), *self.keys.get("params", {})]
+            uses = [*given.get("uses", _BET_FIELDS), *self.keys.get("params", {})]
             builder = self._part(("message", "plugin"), "messages", given.get("plugin"), uses)
+            # A builder declares only what it reads from the bet, and the cursor is no part of that.
+            if builder and "cursor" in uses:
+                builder = builder.using({*builder.uses, "cursor"})
         else:
-            template = self._template(("message",), given, _INPUTS)
+            template = self._template(("message",), given, _BET_FIELDS)
         keys = self.keys.get("digest")
         return None if keys is None else self._hash("digest", keys, template, builder)
 
@@ -279,7 +280,7 @@ class Compiler:
     def _plugin_mapping(self) -> Registration | None:
         given = self.keys.get("outcome")
         name = given.get("plugin") if isinstance(given, dict) else None
-        return self._part(("outcome", "plugin"), "mappings", name, [*_INPUTS, *self.settings])
+        return self._part(("outcome", "plugin"), "mappings", name, [*_BET_FIELDS, *self.settings])
 
     def _formulas(self) -> FormulaMapping | None:
         given = self.keys.get("outcome")
@@ -303,7 +304,7 @@ class Compiler:
         )
         return Board(tiles, keys.get("columns"), per_level) if tiles else None
 
-    def _bet(self, settings: Mapping[str, Parameter]) -> BetRule | None:
+    def _bet(self, scheme_params: Mapping[str, Parameter]) -> BetRule | None:
         keys = self.keys.get("bet")
         if keys is None:
             return None
@@ -315,12 +316,13 @@ class Compiler:
         payout = self._formula(("bet", "payout"), keys.get("payout"), paid_by)
         requires = self._requirements(("bet", "requires"), keys, names)
         doubt = self._doubt(("bet", "doubt"), keys.get("doubt"), [*names, "due", "paid", "unit"])
-        used = {name for it in (wins, multiplier, payout, *requires) if it for name in it.names}
-        params = {it.name: it for it in (TARGET, CONDITION) if it.name in used - settings.keys()}
+        formulas = filter(None, (wins, multiplier, payout, *requires))
+        used = {name for formula in formulas for name in formula.names} - scheme_params.keys()
+        params = {choice.name: choice for choice in (TARGET, CONDITION) if choice.name in used}
         params.update(self._parameters(("bet", "params"), own))
         if wins is None:
             return None
         return BetRule(
-            *(params, settings, self.constants, wins, multiplier, payout, requires, doubt),
+            *(params, scheme_params, self.constants, wins, multiplier, payout, requires, doubt),
             keys.get("advertised_return"),
         )

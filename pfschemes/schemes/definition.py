@@ -19,8 +19,8 @@ _NEVER_INHERITED = {
     "other_names",
 }
 _MERGED_BY_NAME = {"params", "constants", "defaults", "steps"}
-# A key that is given drops the base's key beside it: a new outcome is no longer the base's result.
-_RIVALS = {"chain": "commitment", "commitment": "chain", "outcome": "result"}
+# Giving the first key of a pair drops the base's second, which would no longer hold.
+_DISPLACES = {"chain": "commitment", "commitment": "chain", "outcome": "result"}
 
 
 def site_of(scheme_id: str) -> str:
@@ -70,7 +70,7 @@ class Definition:
 
     def extending(self, base: "Definition") -> "Definition":
         """This definition on top of its base."""
-        dropped = _NEVER_INHERITED | {_RIVALS[key] for key in self.keys if key in _RIVALS}
+        dropped = _NEVER_INHERITED | {_DISPLACES[key] for key in self.keys if key in _DISPLACES}
         keys = {key: value for key, value in base.keys.items() if key not in dropped}
         places = {key: place for key, place in base.places.items() if key and key[0] in keys}
         for key, value in self.keys.items():

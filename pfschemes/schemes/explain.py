@@ -33,15 +33,15 @@ class Board:
     def rows(self, outcome: Outcome | None, settings: Mapping[str, Any]) -> list[list[Tile]]:
         drawn = outcome if isinstance(outcome, list) else [outcome]
         tiles = _value("tiles", self.tiles, settings)
-        if not isinstance(tiles, list) or not tiles or any(it not in tiles for it in drawn):
+        if not isinstance(tiles, list) or not tiles or any(item not in tiles for item in drawn):
             raise FormulaError(("board", "tiles"), "must be a list with every item of the outcome")
         if self.per_level is None:
             columns = self.columns or math.ceil(math.sqrt(len(tiles)))
-            return _cut([Tile(it, it in drawn) for it in tiles], columns)
+            return _cut([Tile(label, label in drawn) for label in tiles], columns)
         size = _value("per_level", self.per_level, settings)
         if not isinstance(size, int) or size < 1:
             raise FormulaError(("board", "per_level"), "must be a whole number from 1 up")
-        return [[Tile(it, it in level) for it in tiles] for level in _cut(drawn, size)]
+        return [[Tile(label, label in level) for label in tiles] for level in _cut(drawn, size)]
 
 
 def _value(key: str, formula: Formula, settings: Mapping[str, Any]) -> Any:

@@ -24,7 +24,7 @@ _FUNCTION_KEYS = {
 
 @dataclass(frozen=True)
 class Draft:
-    """A definition less the keys that the schema refused, which `problems` reports."""
+    """A definition without the keys that the schema refused, which `problems` reports."""
 
     definition: Definition
     problems: list[str] = field(default_factory=list)
@@ -113,4 +113,6 @@ def _error(problems: list[str]) -> SchemeError:
         return file, int(line) if line.isdecimal() else 0
 
     ordered = sorted(dict.fromkeys(problems), key=in_file_order)
-    return SchemeError(ordered[:MOST_FAULTS] + ["and more"] * (len(ordered) > MOST_FAULTS))
+    if len(ordered) > MOST_FAULTS:
+        ordered[MOST_FAULTS:] = ["and more"]
+    return SchemeError(ordered)

@@ -46,7 +46,7 @@ class FormulaMapping:
     @property
     def formulas(self) -> list[Formula]:
         formulas = [*self.steps.values(), self.outcome]
-        if any(function.chooses for it in formulas for function in it.functions.values()):
+        if any(function.chooses for formula in formulas for function in formula.functions.values()):
             formulas.append(self.randint)
         return formulas
 

@@ -159,4 +159,4 @@ def refuse_unknown(given: Mapping[str, Any], known: list[str]) -> None:
 
 def formula_values(values: Mapping[str, Any]) -> dict[str, Any]:
     """Parameters as formulas take them, with lists in place of tuples."""
-    return {name: list(it) if isinstance(it, tuple) else it for name, it in values.items()}
+    return {name: list(item) if isinstance(item, tuple) else item for name, item in values.items()}

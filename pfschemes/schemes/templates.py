@@ -79,7 +79,7 @@ class Template:
         return frozenset(part.name for part in self.parts if isinstance(part, Field))
 
     def on_columns(self, bets: BetColumns, cursor: Any = None) -> Pieces:
-        """The text for each row. A value that a filter refuses becomes its rows' failure."""
+        """The text for each row. A value that a filter refuses becomes its rows' error."""
         pieces: list[Any] = []
         length: Any = 0
         for part in self.parts:
@@ -157,13 +157,13 @@ def _piece(field: Field, value: Any, bets: BetColumns) -> Any:
             row = 0 if column is None else int(np.argmax(column.codes == code))
             failed.setdefault(bets.row_error(error, row), []).append(code)
             encoded.append(b"")
-    for failure, codes in failed.items():
-        bets.errors.mark(True if column is None else np.isin(column.codes, codes), failure)
+    for row_error, codes in failed.items():
+        bets.errors.mark(True if column is None else np.isin(column.codes, codes), row_error)
     return encoded[0] if column is None or len(encoded) == 1 else Coded(encoded, column.codes)
 
 
 def _all_at_once(field: Field, values: Sequence[Any]) -> list[bytes] | None:
-    """The usual seeds as bytes, with no Python call for each. None if any is not usual."""
+    """Texts as bytes, with no Python call for each. None if any needs handling by itself."""
     with suppress(TypeError, ValueError):
         texts = list(map(str.encode, values))
         if max(map(len, texts)) <= MAX_VALUE_BYTES:
@@ -182,7 +182,7 @@ def _through_filters(field: Field, column: Any) -> Any:
 
 
 def _within_limit(piece: Any, length: Any, bets: BetColumns) -> tuple[Any, Any]:
-    """The piece, emptied where it makes a row too long, and the rows' lengths with it."""
+    """Add a piece's length to each row's. Gives the piece, emptied in rows that grow too long."""
     if isinstance(piece, bytes):
         length = length + len(piece)
     elif isinstance(piece, Coded):

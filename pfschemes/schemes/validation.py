@@ -91,17 +91,15 @@ def _worded(error: Any) -> Iterator[tuple[Key, str]]:
     elif error.validator == "required":
         yield from (((*key, name), "is missing") for name in rule if name not in value)
     elif error.validator in ("enum", "const"):
-        known = [str(it) for it in (rule if error.validator == "enum" else [rule])]
+        known = list(map(str, rule if error.validator == "enum" else [rule]))
         hint = suggestion(str(value), known) or f"; expected {' or '.join(known)}"
         yield key, f"unknown {shown(value)}{hint}"
     elif error.validator == "type":
-        wanted = " or ".join(_TYPES[it] for it in (rule if isinstance(rule, list) else [rule]))
+        wanted = " or ".join(_TYPES[name] for name in (rule if isinstance(rule, list) else [rule]))
         got = "nothing" if value is None else shown(value)
         braced = isinstance(value, dict | list) and "string" in rule
-        yield (
-            key,
-            f"expected {wanted}, got {got}" + "; quote a value that starts with { or [" * braced,
-        )
+        hint = "; quote a value that starts with { or [" if braced else ""
+        yield key, f"expected {wanted}, got {got}{hint}"
     elif error.validator == "minLength":
         yield key, "is empty"
     else:

@@ -84,7 +84,8 @@ class _Reader:
         self.count += 1
         if self.count > MAX_VALUES:
             raise self._refusal(event, f"more than the limit of {MAX_VALUES:,} values")
-        self.settings += key[0] != "constants" and (key[0] != "vectors" or len(key) < 4)
+        if key[0] != "constants" and (key[0] != "vectors" or len(key) < 4):
+            self.settings += 1
         if self.settings > MAX_SETTINGS:
             limit = f"the limit of {MAX_SETTINGS:,} values outside constants and outcomes"
             raise self._refusal(event, f"more than {limit}")

@@ -38,7 +38,9 @@ def test_parameters_agree_with_the_reference():
 def test_rounding_to_nine_digits_at_its_extremes():
     # In the first era a hash is its own digest, so it can be aimed at large and undefined results.
     hashes = [
-        (front + it)[:64] for front in ("fff", "fffff", "f" * 7, "0" * 9) for it in HASHES[:500]
+        (front + game_hash)[:64]
+        for front in ("fff", "fffff", "f" * 7, "0" * 9)
+        for game_hash in HASHES[:500]
     ]
     expected = list(map(reference.OUTCOMES["bcgame/crash-v1"], hashes))
     assert outcomes("bcgame/crash-v1", hashes) == expected
@@ -55,7 +57,9 @@ def test_outside_results_match_and_accuse_nobody(name):
     report = pfschemes.verify(path).as_dict()
     assert report["outcomes"]["matched"] == len(path.read_text().splitlines())
     adrift = name.startswith(("bcgame", "stake", "gamdom"))
-    assert {it["kind"] for it in report["findings"]} == ({"chain-not-reached"} if adrift else set())
+    assert {finding["kind"] for finding in report["findings"]} == (
+        {"chain-not-reached"} if adrift else set()
+    )
 
 
 @pytest.mark.parametrize(
@@ -73,7 +77,7 @@ def test_outside_results_match_and_accuse_nobody(name):
     ],
 )
 def test_how_sites_write_results(name, true, claim, kinds):
-    game = next(it for it in HASHES if reference.OUTCOMES[name](it) == true)
+    game = next(game_hash for game_hash in HASHES if reference.OUTCOMES[name](game_hash) == true)
     record = {"scheme": name, "server_seed": game.upper(), "outcome": claim}
     report = pfschemes.verify([record], max_steps=0)
     assert {finding.kind for finding in report.findings} == {*kinds, "chain-not-reached"}

@@ -32,13 +32,15 @@ def own_scheme(folder, extends="bustabit/crash-v2", **chain):
 
 
 def every(spacing):
-    hashes = [bytes.fromhex(it) for it in [*HASHES[:-1:spacing], HASHES[-1]]]
+    hashes = [bytes.fromhex(game_hash) for game_hash in [*HASHES[:-1:spacing], HASHES[-1]]]
     return Checkpoints(RULE, hashes, len(HASHES) - 1, spacing)
 
 
 def test_every_shipped_file_belongs_to_an_anchor_and_its_links_hold():
     schemes, _ = pfschemes.default_catalogue().load()
-    chains = {c.anchor.hash: c for it in schemes if it.chain for c in pfschemes.chains_of(it)}
+    chains = {
+        c.anchor.hash: c for scheme in schemes if scheme.chain for c in pfschemes.chains_of(scheme)
+    }
     assert {path.stem for path in (ROOT / "schemes" / "_checkpoints").iterdir()} == set(chains)
     for chain in chains.values():
         assert chain.checkpoints.links
@@ -121,7 +123,7 @@ def test_recomputing_gives_each_game_of_the_era_once(tmp_path, first, last):
     ]
     outcome = reference.OUTCOMES["bustabit/crash-v2"]
     games = list(enumerate(HASHES))[first : last + 1]
-    assert sorted(found) == [(steps, it, outcome(it)) for steps, it in games]
+    assert sorted(found) == [(steps, game_hash, outcome(game_hash)) for steps, game_hash in games]
 
 
 def summary_of(cli, folder, name, *options):
@@ -132,14 +134,14 @@ def summary_of(cli, folder, name, *options):
 def test_multipliers_are_counted_by_band(cli, tmp_path):
     summary = summary_of(cli, tmp_path, "bustabit/crash-v1")
     results = list(map(reference.OUTCOMES["bustabit/crash-v1"], HASHES[1:]))
-    bands = Counter(bisect_right([1.01, 2, 10, 100, 1_000, 10_000], it) for it in results)
+    bands = Counter(bisect_right([1.01, 2, 10, 100, 1_000, 10_000], result) for result in results)
     assert list(summary["counts"].values()) == [bands[band] for band in range(7)]
     assert summary["highest"]["game"] == 1 + results.index(max(results))
 
 
 def test_other_results_are_counted_by_value(cli, tmp_path):
-    rolls = Counter(str(reference.double(it)) for it in HASHES[1:])
+    rolls = Counter(str(reference.double(game_hash)) for game_hash in HASHES[1:])
     assert summary_of(cli, tmp_path, "blaze/double")["counts"] == rolls
-    animals = Counter(f"[{', '.join(reference.zoo(it))}]" for it in HASHES[1:])
+    animals = Counter(f"[{', '.join(reference.zoo(game_hash))}]" for game_hash in HASHES[1:])
     salt = "--client-seed", reference.STAKE_SALT
     assert summary_of(cli, tmp_path, "stake/zoo", *salt)["counts"] == animals

@@ -35,7 +35,7 @@ def catalogue(tmp_path_factory):
         chain = {"algorithm": "sha256", "anchors": found}
         keys = {"title": name, "extends": "stake/crash", "chain": chain}
         (folder / f"{name}.yaml").write_text(json.dumps(keys))
-    hashes = [bytes.fromhex(it) for it in TRUE[:2_001:100]]
+    hashes = [bytes.fromhex(game_hash) for game_hash in TRUE[:2_001:100]]
     write_checkpoints(Checkpoints("sha256 {server_seed}", hashes, 2_000, 100), folder)
     return pfschemes.Catalogue([folder])
 
@@ -52,9 +52,11 @@ def check(catalogue):
             progress=no_progress,
             catalogue=catalogue,
         )
-        parts = [np.flatnonzero(result.anchored), *(it.rows for it in result.problems)]
+        parts = [np.flatnonzero(result.anchored), *(problem.rows for problem in result.problems)]
         assert sorted(np.concatenate(parts)) == list(range(len(rows)))
-        result.kinds = {int(row): kind_of(it) for it in result.problems for row in it.rows}
+        result.kinds = {
+            int(row): kind_of(problem) for problem in result.problems for row in problem.rows
+        }
         result.broken = {row for row, kind in result.kinds.items() if kind == BROKEN}
         return result
 
@@ -70,7 +72,9 @@ def unnumbered(rows):
 
 
 def replaced(rows, *places):
-    return [(game, stray(n) if n in places else it) for n, (game, it) in enumerate(rows)]
+    return [
+        (game, stray(n) if n in places else game_hash) for n, (game, game_hash) in enumerate(rows)
+    ]
 
 
 def test_order_case_gaps_and_repeats_change_nothing(check):
@@ -105,7 +109,7 @@ def test_a_hash_between_linked_games_is_broken(check, scheme, max_steps, places)
         assert check(unnumbered(replaced(rows, *places)), scheme, max_steps).broken == places
 
 
-def test_a_substituted_stretch_is_broken_though_it_links_to_itself(check):
+def test_a_substituted_run_is_broken_though_it_links_to_itself(check):
     rows = [(10, TRUE[10]), *games(200, 202, OTHER), (900, TRUE[900])]
     assert check(rows, "adrift").broken == {1, 2, 3}
 
@@ -135,13 +139,13 @@ def test_a_replayed_or_skipped_hash_is_broken(check):
 
 
 def test_numbers_counted_from_elsewhere_are_inconclusive(check):
-    result = check([(game - 2_499, it) for game, it in games(2_500, 2_502)])
+    result = check([(game - 2_499, game_hash) for game, game_hash in games(2_500, 2_502)])
     assert set(result.kinds.values()) == {INCONCLUSIVE}
     assert "game 1 has the hash of game 2500" in result.problems[0].message
 
 
 def test_without_a_numbered_anchor_rows_must_keep_step(check):
-    rows = [(game + 70, it) for game, it in games(10, 14)]
+    rows = [(game + 70, game_hash) for game, game_hash in games(10, 14)]
     assert check([*rows, (500, TRUE[15])], "unnumbered").kinds == {5: INCONCLUSIVE}
 
 
@@ -215,7 +219,9 @@ def test_each_link_is_walked_at_most_once(check, steps_taken):
 def test_strays_share_a_budget_and_a_finding(check, steps_taken):
     result = check(unnumbered([*enumerate(map(stray, range(5_000))), *games(2_900, 2_901)]))
     assert sum(steps_taken) < 2_100_000
-    assert [(kind_of(it), len(it.rows)) for it in result.problems] == [(NOT_REACHED, 5_000)]
+    assert [(kind_of(problem), len(problem.rows)) for problem in result.problems] == [
+        (NOT_REACHED, 5_000)
+    ]
     assert result.anchored[-2:].all()
 
 

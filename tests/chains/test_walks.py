@@ -59,7 +59,7 @@ def test_previous_games_cross_into_the_era_before(cli):
     found = cli("chain", "bustabit/crash", BY_STEPS[2279451], "--previous", 1, "--json").json
     # Both results are those of the operator's verifier.
     assert found["outcome"] == 1.25
-    assert [(it["game"], it["era"], it["outcome"]) for it in found["previous"]] == [
+    assert [(game["game"], game["era"], game["outcome"]) for game in found["previous"]] == [
         (12_279_450, "bustabit/crash-vx", 3.51)
     ]
 
@@ -68,8 +68,8 @@ def test_previous_games_need_no_anchor(cli):
     result = cli("chain", "bcgame/crash", STRAY, "--previous", 300, "--json")
     hashes = reference.chain_from(STRAY, 300)[-2::-1]
     assert (result.code, result.json["on_chain"], result.json["steps"]) == (3, False, None)
-    assert [(it["hash"], it["outcome"]) for it in result.json["previous"]] == [
-        (it, reference.OUTCOMES["bcgame/crash"](it)) for it in hashes
+    assert [(game["hash"], game["outcome"]) for game in result.json["previous"]] == [
+        (game_hash, reference.OUTCOMES["bcgame/crash"](game_hash)) for game_hash in hashes
     ]
 
 
@@ -85,7 +85,7 @@ def test_a_derived_anchor_is_not_called_a_commitment(cli):
     )
 
 
-def test_eras_that_share_a_stretch_are_both_named(cli):
+def test_eras_that_share_games_are_both_named(cli):
     assert "roobet/crash-v1 shares" in cli("chain", "roobet/crash", BY_STEPS[1922627]).out
 
 
@@ -103,11 +103,14 @@ def test_an_anchor_brings_its_salt_and_refuses_another(cli):
     [
         ({"algorithm": "sha256"}, reference.previous),
         ({"algorithm": "sha256", "of": "{server_seed|unhex}"}, reference.previous_of_bytes),
-        ({"algorithm": "sha512"}, lambda it: hashlib.sha512(it.encode()).hexdigest()),
-        ({"algorithm": "sha256", "of": "x{server_seed}"}, lambda it: reference.previous("x" + it)),
+        ({"algorithm": "sha512"}, lambda text: hashlib.sha512(text.encode()).hexdigest()),
+        (
+            {"algorithm": "sha256", "of": "x{server_seed}"},
+            lambda text: reference.previous("x" + text),
+        ),
         (
             {"algorithm": "hmac-sha256", "key": "k"},
-            lambda it: hmac.new(b"k", it.encode(), "sha256").hexdigest(),
+            lambda text: hmac.new(b"k", text.encode(), "sha256").hexdigest(),
         ),
     ],
 )

@@ -12,7 +12,8 @@ _MANY = "for i in range(9999)"
 
 def _file(outcome, *steps, more=""):
     named = "".join(f"  s{number}: {step!r}\n" for number, step in enumerate(steps))
-    return f"{HEAD}{'steps:' * bool(steps)}\n{named}outcome: {outcome!r}\n{more}vectors:\n{VECTOR}"
+    heading = "steps:" if steps else ""
+    return f"{HEAD}{heading}\n{named}outcome: {outcome!r}\n{more}vectors:\n{VECTOR}"
 
 
 def _repeated(work, *steps, more=""):
