@@ -17,7 +17,6 @@ from pfschemes.chains.known import KnownChain
 from pfschemes.chains.link import Link
 from pfschemes.chains.locate import Place
 from pfschemes.errors import InputError, UndefinedOutcomeError
-from pfschemes.schemes.chunks import keep_freed_memory
 from pfschemes.schemes.explain import show_outcome
 from pfschemes.schemes.scheme import Params, Scheme
 
@@ -131,7 +130,6 @@ def recompute(
     last = min(chain.last_steps, chain.checkpoints.links)
     played, done = range(max(chain.first_steps, 1), last + 1), 0
     salt, job = _salt(chain, salt), 2 * len(played)
-    keep_freed_memory()
     # Walk the next block while this one is computed: a walk alone would leave cores idle.
     for steps, table in prefetched(all_hashes(chain.link, chain.checkpoints, played, job), 1):
         batch, start = Batch(len(table), HexRows(table), salt, params=params or {}, job=job), 0

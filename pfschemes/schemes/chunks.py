@@ -11,6 +11,7 @@ from pfschemes.batches import Outcomes
 # The first chunk is small, because it is what shows how much memory a bet takes.
 _SMALLEST = 256
 _LARGEST = 32_768
+# A chunk's rows times one bet's `cells` stay below this.
 _CELLS = 2**25
 # Python runs between NumPy's calls, one thread at a time, so more threads would only queue.
 _MOST_THREADS = 8
@@ -20,7 +21,7 @@ class Chunk(NamedTuple):
     outcomes: Outcomes
     # A measure of the memory that one bet took.
     cells: int
-    # True if most of the work was done without the GIL, and none by a plugin's function of a bet.
+    # True if a batch digest did the hashing, without the GIL, and no part was called bet by bet.
     suits_threads: bool = False
 
 
@@ -35,12 +36,9 @@ def in_chunks(rows: int, compute: Callable[[slice], Chunk]) -> Iterator[Outcomes
             threads = min(usable_cores(), _MOST_THREADS)
         yield chunk.outcomes
     if done < rows:
+        # glibc returns each chunk's memory to the system, only to fault it in again for the next,
+        # until it has seen a block this large freed (see M_MMAP_THRESHOLD in mallopt). That costs
+        # `analyze` of plinko more than its margin over the target of 30 times Node's speed.
+        np.empty(30 * 2**20, np.uint8)
         parts = (slice(start, start + size) for start in range(done, rows, size))
-        keep_freed_memory()
         yield from (chunk.outcomes for chunk in in_parallel(compute, parts, threads))
-
-
-def keep_freed_memory() -> None:
-    # glibc hands freed memory back to the system after each chunk, only to fault it in again for
-    # the next. It stops once it has seen a block this large freed (M_MMAP_THRESHOLD in mallopt).
-    np.empty(30 * 2**20, np.uint8)
