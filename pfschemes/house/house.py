@@ -8,14 +8,14 @@ from pathlib import Path
 from sqlite3 import Cursor
 from typing import Any
 
+from pfschemes._util.text import tidy_hex
 from pfschemes.errors import InputError, shown
 from pfschemes.house import ledger
-from pfschemes.house.client_seeds import ClientSeeds
 from pfschemes.house.database import Database
-from pfschemes.house.dealer import Dealer
-from pfschemes.house.records import Commitments, RevealedSeed, Rotation, TakenBet
-from pfschemes.house.rules import Rules, refuse_unfit, written_rules
-from pfschemes.house.seeds import new_secret
+from pfschemes.house.ledger import Commitments, RevealedSeed, Rotation, TakenBet
+from pfschemes.house.roller import Roller
+from pfschemes.house.rules import StoredRules, refuse_unfit, written_rules
+from pfschemes.house.seeds import ClientSeedGuard, new_secret
 from pfschemes.house.terms import TermsReader, check_text, read_stake
 from pfschemes.schemes.catalogue import Catalogue, default_catalogue
 from pfschemes.schemes.scheme import Params, Scheme
@@ -50,8 +50,8 @@ class House:
         except BaseException:
             self.close()
             raise
-        self._dealer, self._terms = Dealer(self.scheme), TermsReader(self.scheme)
-        self._client_seeds = ClientSeeds(self.scheme)
+        self._roller, self._terms = Roller(self.scheme), TermsReader(self.scheme)
+        self._client_seeds = ClientSeedGuard(self.scheme)
 
     def __repr__(self) -> str:
         return f"<House {self._database.name}>"
@@ -105,19 +105,19 @@ class House:
         with self._database as sql:
             if bet_id and (earlier := ledger.bet_by_id(sql, player, bet_id)):
                 asked = {"client_seed": client_seed, "params": terms.values, "stake": amount}
-                shown_seed = (commitment or earlier.commitment).lower()
-                return _retried(earlier, {**asked, "currency": currency, "commitment": shown_seed})
-            seat = ledger.seat(sql, player, client_seed)
-            if commitment and commitment.lower() != seat.commitment:
-                raise InputError(f"the seed in play has the commitment {seat.commitment}")
-            pair = seat.pair or self._new_pair(sql, seat.seed, client_seed)
-            nonce = self.scheme.nonces.first[0] if seat.last_nonce is None else seat.last_nonce + 1
-            secret = partial(ledger.secret, sql, seat.seed)
-            seeds = seat.commitment, client_seed
-            outcome, payout = self._dealer.deal(seeds, nonce, terms, amount, secret)
+                return _retried(earlier, {**asked, "currency": currency}, commitment)
+            position = ledger.position(sql, player, client_seed)
+            if commitment and tidy_hex(commitment) != tidy_hex(position.commitment):
+                raise InputError(f"the seed in play has the commitment {position.commitment}")
+            pair = position.pair or self._new_pair(sql, position.seed, client_seed)
+            last = position.last_nonce
+            nonce = self.scheme.nonces.first[0] if last is None else last + 1
+            secret = partial(ledger.secret, sql, position.seed)
+            seeds = position.commitment, client_seed
+            outcome, payout = self._roller.play(seeds, nonce, terms, amount, secret)
             bet = TakenBet(
                 *(player, bet_id, *seeds, nonce, terms.copy(), outcome),
-                *(amount, payout, currency, max(ledger.now(), seat.active_since)),
+                *(amount, payout, currency, max(ledger.now(), position.active_since)),
             )
             ledger.add_bet(sql, pair, bet, terms.text)
         return bet
@@ -157,10 +157,10 @@ class House:
             for record in ledger.history(sql, player, pending):
                 yield {"scheme": name, **record}
 
-    def _stored_rules(self, wanted: Scheme | None, catalogue: Catalogue) -> Rules:
+    def _stored_rules(self, wanted: Scheme | None, catalogue: Catalogue) -> StoredRules:
         with self._database as sql:
             name, text = ledger.scheme(sql)
-        rules = Rules(name, text, catalogue, wanted)
+        rules = StoredRules(name, text, catalogue, wanted)
         if wanted and not rules.same_as(wanted):
             change = "has changed since" if wanted.id == name else f"is not {name}, for which"
             raise InputError(
@@ -189,11 +189,14 @@ class House:
                 raise ledger.unknown_player(player)
 
 
-def _retried(earlier: TakenBet, asked: Mapping[str, Any]) -> TakenBet:
-    for name, value in asked.items():
-        if getattr(earlier, name) != value:
-            raise InputError(
-                f"the bet id {shown(earlier.bet_id)} belongs to an earlier bet that differs in its "
-                + name.replace("_", " ")
-            )
+def _retried(earlier: TakenBet, asked: Mapping[str, Any], commitment: str | None) -> TakenBet:
+    """The earlier bet with this id, if the request is the same."""
+    changed = [name for name, value in asked.items() if getattr(earlier, name) != value]
+    if commitment and tidy_hex(commitment) != tidy_hex(earlier.commitment):
+        changed.append("commitment")
+    if changed:
+        raise InputError(
+            f"the bet id {shown(earlier.bet_id)} belongs to an earlier bet that differs in its "
+            + changed[0].replace("_", " ")
+        )
     return earlier

@@ -1,14 +1,71 @@
-"""Every query of the house's tables. The caller holds the transaction."""
+"""The house's records, and every query of its tables. The caller holds the transaction."""
 
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime, timedelta
 from sqlite3 import Cursor
 from typing import Any, NamedTuple
 
+from pfschemes.batches import Outcome
 from pfschemes.errors import InputError, shown
-from pfschemes.house.records import Commitments, RevealedSeed, TakenBet
 from pfschemes.house.seeds import Secret
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class Commitments(NamedTuple):
+    """What to show a player before they choose a client seed."""
+
+    player: str
+    commitment: str
+    next_commitment: str
+
+
+class RevealedSeed(NamedTuple):
+    player: str
+    commitment: str
+    server_seed: str
+    # Parameters that the commitment hashes with the seed, in the few schemes that have any.
+    salts: Mapping[str, str]
+
+
+class Rotation(NamedTuple):
+    """`revealed` is the old seed; `commitment` is that of the seed which is now in play."""
+
+    player: str
+    revealed: str
+    revealed_commitment: str
+    salts: Mapping[str, str]
+    commitment: str
+    next_commitment: str
+
+
+class TakenBet(NamedTuple):
+    """A stored bet. Amounts are exact decimals, as text."""
+
+    player: str
+    bet_id: str | None
+    commitment: str
+    client_seed: str
+    nonce: int
+    params: Mapping[str, Any]
+    outcome: Outcome
+    stake: str | None
+    payout: str | None
+    currency: str | None
+    microseconds: int
+
+    @property
+    def time(self) -> datetime:
+        return _EPOCH + timedelta(microseconds=self.microseconds)
+
+    def as_dict(self) -> dict[str, Any]:
+        """The bet as a record of a history, less its scheme and server seed."""
+        fields = {name: value for name, value in self._asdict().items() if value is not None}
+        del fields["microseconds"]
+        return {**fields, "time": self.time.isoformat(timespec="microseconds")}
+
 
 _BETS = """
 SELECT bets.player, bet_id, commitment, client_seed, nonce, params, outcome, stake, payout,
@@ -16,7 +73,7 @@ SELECT bets.player, bet_id, commitment, client_seed, nonce, params, outcome, sta
     CASE state WHEN 'revealed' THEN salts END
 FROM seeds JOIN pairs ON seed = seeds.id JOIN bets ON pair = pairs.id
 """
-_SEAT = """
+_POSITION = """
 SELECT seeds.id, commitment, active_since, pairs.id,
     (SELECT max(nonce) FROM bets WHERE pair = pairs.id)
 FROM seeds LEFT JOIN pairs ON seed = seeds.id AND client_seed = ?
@@ -24,7 +81,7 @@ WHERE player = ? AND state = 'active'
 """
 
 
-class Seat(NamedTuple):
+class Position(NamedTuple):
     """Where a player stands with one client seed. The last two are None before its first bet."""
 
     seed: int
@@ -56,11 +113,11 @@ def unknown_player(player: str) -> InputError:
     )
 
 
-def seat(sql: Cursor, player: str, client_seed: str) -> Seat:
-    row = sql.execute(_SEAT, (client_seed, player)).fetchone()
+def position(sql: Cursor, player: str, client_seed: str) -> Position:
+    row = sql.execute(_POSITION, (client_seed, player)).fetchone()
     if row is None:
         raise unknown_player(player)
-    return Seat._make(row)
+    return Position._make(row)
 
 
 def secret(sql: Cursor, seed: int) -> Secret:

@@ -24,7 +24,7 @@ def refuse_unfit(scheme: Scheme) -> None:
         "has no nonce": "nonce" not in scheme.inputs,
         "has no client seed": "client_seed" not in scheme.inputs,
         "has seeds that all players share": scheme.shared_seeds,
-        "has no commitment": scheme.committer is None,
+        "has no commitment": not scheme.has_commitment,
     }
     for fault, found in faults.items():
         if found:
@@ -39,11 +39,11 @@ def written_rules(scheme: Scheme) -> str:
     keys = {key: value for key, value in scheme.definition.keys.items() if key != "extends"}
     # A scheme written in Python may hold functions, of which only the names can be kept.
     return json.dumps(
-        keys, ensure_ascii=False, indent=1, default=lambda it: getattr(it, "__name__", "function")
+        keys, ensure_ascii=False, indent=1, default=lambda fn: getattr(fn, "__name__", "function")
     )
 
 
-class Rules:
+class StoredRules:
     """The scheme as it was when the database was made, whatever has become of its file."""
 
     def __init__(self, name: str, text: str, catalogue: Catalogue, given: Scheme | None) -> None:

@@ -95,5 +95,5 @@ def _choices(scheme: Scheme, given: Mapping[str, Any], staked: bool) -> dict[str
         given = {**given, "condition": read_condition(given["condition"])}
     # With no stake there is nothing to settle, and no choice is needed.
     needed = scheme.bet.names if staked else frozenset()
-    wanted = {name: it for name, it in declared.items() if name in given or name in needed}
+    wanted = {name: declared[name] for name in declared if name in given or name in needed}
     return formula_values(read_parameters(wanted, given, needed))

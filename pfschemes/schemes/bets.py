@@ -101,10 +101,15 @@ class BetRule:
         return frozenset().union(*(formula.names for formula in (*formulas, when) if formula))
 
     @cached_property
+    def flat_multiplier(self) -> bool:
+        """True if a win pays the stake times a multiplier that does not depend on the stake."""
+        return not self.payout and not (self.multiplier and "stake" in self.multiplier.names)
+
+    @cached_property
     def proportional(self) -> bool:
         """True if twice the stake is always due exactly twice as much."""
-        formulas = (self.wins, self.multiplier, *self.requires)
-        return not self.payout and not any(it and "stake" in it.names for it in formulas)
+        tests = (self.wins, *self.requires)
+        return self.flat_multiplier and not any("stake" in test.names for test in tests)
 
     @cached_property
     def always_wins(self) -> bool:
@@ -125,7 +130,8 @@ class BetRule:
         if isinstance(given.get("condition"), str):
             given = {**given, "condition": read_condition(given["condition"])}
         declared = {**self.settings, **self.params}
-        wanted = {k: v for k, v in declared.items() if k in self.names and k not in columns}
+        unread = self.names - columns.keys()
+        wanted = {name: declared[name] for name in declared if name in unread}
         return {**formula_values(read_parameters(wanted, given, self.names)), **columns}
 
     def settle(self, outcomes: Outcomes, terms: Mapping[str, Any], stake: Any = 1) -> Settlement:
@@ -140,7 +146,8 @@ class BetRule:
         for requirement in self.requires:
             with formula_at("bet", "requires"):
                 met = truth(evaluate(requirement, run, names))
-            if np.any(unmet := met ^ True):
+            unmet = ~met if isinstance(met, np.ndarray) else not met
+            if np.any(unmet):
                 run.undefined(unmet, self._needs(requirement))
         with formula_at("bet", "wins"):
             wins = np.full(rows, truth(evaluate(self.wins, run, names)))
@@ -154,10 +161,10 @@ class BetRule:
         return Settlement(wins, run.errors, winners, multiplier, payout)
 
     def _needs(self, requirement: Formula) -> str:
-        used = sorted(requirement.names & self.constants.keys())
-        numbers = [it for it in used if isinstance(self.constants[it], int | float)]
-        where = " and ".join(f"{name} is {self.constants[name]}" for name in numbers)
-        return f"the bet rule needs {requirement.text}" + f", where {where}" * bool(where)
+        used = ((name, self.constants.get(name)) for name in sorted(requirement.names))
+        numbers = [f"{name} is {value}" for name, value in used if isinstance(value, int | float)]
+        where = f", where {' and '.join(numbers)}" if numbers else ""
+        return f"the bet rule needs {requirement.text}{where}"
 
     def _amounts(self, run: Run, names: dict[str, Value]) -> tuple[Ratio, Ratio]:
         stake = ratios.of(run, names["stake"])

@@ -1,7 +1,7 @@
 """A scheme, ready to commit and to roll."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -24,7 +24,7 @@ from pfschemes.formula.run import Run
 from pfschemes.formula.syntax import Formula
 from pfschemes.plugins import Registration, built_in
 from pfschemes.schemes import adapters
-from pfschemes.schemes.bets import BetRule
+from pfschemes.schemes.bets import BetRule, Settlement
 from pfschemes.schemes.calculation import Calculation, Chain
 from pfschemes.schemes.chunks import Chunk, in_chunks
 from pfschemes.schemes.definition import Definition
@@ -32,11 +32,12 @@ from pfschemes.schemes.explain import Board, Explanation
 from pfschemes.schemes.lookahead import Lookahead
 from pfschemes.schemes.mapping import FormulaError, formula_at
 from pfschemes.schemes.parameters import Parameter, formula_values, read_parameters, refuse_unknown
-from pfschemes.schemes.spec import Result, Spec, StatedDoubt, Vector, infer_result
+from pfschemes.schemes.spec import Result, Spec, StatedDoubt, Vector, infer_die, infer_edge
 
 MAX_NONCE = 10**18
 _SAMPLE_ROWS = 512
-_ANY_SEED = "5eed" * 16
+# These suit a scheme that reads a seed as text, as hex or, for the client's, as a number.
+_ANY_SERVER_SEED, _ANY_CLIENT_SEED = "5eed" * 16, "12345678"
 Params = Mapping[str, Any]
 
 
@@ -68,6 +69,11 @@ class Scheme(Spec):
     def constants(self) -> Mapping[str, Any]:
         return self.calculation.constants
 
+    @property
+    def has_commitment(self) -> bool:
+        """True if the site shows a hash of the server seed before betting. A chain has none."""
+        return self.committer is not None
+
     @cached_property
     def inputs(self) -> tuple[str, ...]:
         """Which of `server_seed`, `client_seed` and `nonce` the result depends on."""
@@ -77,8 +83,8 @@ class Scheme(Spec):
     @cached_property
     def batch_params(self) -> frozenset[str]:
         """The parameters that formulas name, which all the bets of a batch must share."""
-        formulas = (*self.requires, self.accept, self.doubt.when if self.doubt else None)
-        names = self.calculation.mapping.uses.union(*(it.names for it in formulas if it))
+        tests = (*self.requires, self.accept, self.doubt.when if self.doubt else None)
+        names = self.calculation.mapping.uses.union(*(test.names for test in tests if test))
         return names & self.params.keys()
 
     @cached_property
@@ -89,12 +95,17 @@ class Scheme(Spec):
 
     @cached_property
     def result(self) -> Result:
-        """The fair game that the outcome stands for: as the scheme states, or else as it seems."""
-        if self.stated_result.kind:
-            return self.stated_result
-        formulas = self.calculation.formulas
-        sample = self.sample(_SAMPLE_ROWS)
-        return infer_result(self.stated_result, formulas.formulas if formulas else (), sample)
+        """The fair game that the outcome stands for. What the scheme leaves out is inferred."""
+        return self.result_with({})
+
+    def result_with(self, params: Params) -> Result:
+        """As `result`, for parameters that may change the range of a die."""
+        result, formulas = self.stated_result, self.calculation.formulas
+        lacks_range = None in (result.minimum, result.maximum, result.step)
+        if result.kind is None or (result.kind == "die" and lacks_range):
+            sample = self.sample(_SAMPLE_ROWS, params)
+            result = infer_die(result, sample, in_parts=self.nonces.part is not None)
+        return infer_edge(result, formulas.formulas if formulas else ())
 
     @cached_property
     def gives_text(self) -> bool:
@@ -104,17 +115,18 @@ class Scheme(Spec):
 
     def example_bet(self) -> Batch:
         """A bet that the scheme should accept: the first vector's, if there is one."""
-        vector = self.vectors[0] if self.vectors else Vector(_ANY_SEED, None)
+        vector = self.vectors[0] if self.vectors else Vector(_ANY_SERVER_SEED, None)
         params = {name: self.params[name].example for name in self.needed_params}
-        client_seed = vector.client_seed or self.defaults.get("client_seed", _ANY_SEED)
+        client_seed = vector.client_seed or self.defaults.get("client_seed", _ANY_CLIENT_SEED)
         return Batch(1, vector.server_seed, client_seed, 1, {**params, **(vector.params or {})})
 
-    def sample(self, rows: int) -> Outcomes | None:
+    def sample(self, rows: int, params: Params | None = None) -> Outcomes | None:
         """The example bet on this many fixed random seeds, or None if it cannot be rolled."""
-        try:
-            return self.compute(with_random_seeds(self.example_bet(), rows, b"sample"))
-        except PfschemesError:
-            return None
+        bet = self.example_bet()
+        bet = replace(bet, params={**bet.params, **(params or {})})
+        with suppress(PfschemesError):
+            return self.compute(with_random_seeds(bet, rows, b"sample"))
+        return None
 
     def commit(self, server_seed: str, params: Params | None = None) -> str:
         """The hash that the site shows before betting. On a chain: the previous round's hash."""
@@ -212,8 +224,17 @@ class Scheme(Spec):
             inputs.errors.include(errors, np.array([row]))
         return [hashes[0] for hashes, _ in alone], inputs.errors
 
+    def settle(self, outcomes: Outcomes | Array, terms: Params, stake: Any = 1) -> Settlement:
+        """Who wins and what is due, by the bet rule. Terms and the stake may be columns."""
+        if self.bet is None:
+            raise InputError(f"{self.id} has no bet rule")
+        if isinstance(outcomes, np.ndarray):
+            outcomes = Outcomes(len(outcomes), outcomes, (), RowErrors(len(outcomes)))
+        with self.faults_located():
+            return self.bet.settle(outcomes, terms, stake)
+
     def read_params(self, given: Params) -> dict[str, Any]:
-        """The parameters, checked and with defaults. The player's choices are let pass."""
+        """The parameters, checked and with defaults. The player's choices are ignored."""
         choices = ["target", "condition", *self.bet.params] if self.bet else []
         refuse_unknown(given, list(dict.fromkeys([*self.params, *choices])))
         values = self._read_params(given, self.needed_params)
@@ -226,7 +247,7 @@ class Scheme(Spec):
 
     @contextmanager
     def faults_located(self) -> Iterator[None]:
-        """Give a fault that shows only when a formula runs its file and line."""
+        """Raise a formula's fault at run time as a `SchemeError`, with its file and line."""
         try:
             yield
         except FormulaError as error:
@@ -243,10 +264,12 @@ class Scheme(Spec):
             return self.calculation.run(batch)
 
     def _read_params(self, given: Params, needed: frozenset[str]) -> dict[str, Any]:
-        columns = {k: v for k, v in given.items() if isinstance(v, np.ndarray | Coded)}
+        columns = {
+            name: value for name, value in given.items() if isinstance(value, np.ndarray | Coded)
+        }
         if shared := sorted(self.batch_params & columns.keys()):
             raise InputError(f"{shared[0]} must be the same for all the bets of a batch")
-        declared = {name: it for name, it in self.params.items() if name not in columns}
+        declared = {name: self.params[name] for name in self.params if name not in columns}
         return {**formula_values(read_parameters(declared, given, needed)), **columns}
 
     def _completed(self, batch: Batch) -> Batch:
@@ -258,7 +281,8 @@ class Scheme(Spec):
         if nonce is None and "nonce" in self.defaults:
             nonce = int(self.defaults["nonce"])
         if client_seed is None and "client_seed" in self.inputs:
-            raise InputError(f"{self.id} needs a {'salt as its ' * bool(self.chain)}client seed")
+            needed = "a salt as its client seed" if self.chain else "a client seed"
+            raise InputError(f"{self.id} needs {needed}")
         if nonce is None and "nonce" in self.inputs:
             raise InputError(f"{self.id} needs a nonce")
         params = self.read_params(batch.params)

@@ -105,6 +105,18 @@ class Result:
     # A house edge that the formulas have built in, as a fraction.
     edge: float | None = None
 
+    @property
+    def span(self) -> int | None:
+        """The roll that stands for 100%: the power of ten or two at or just above `maximum`."""
+        top = max(self.maximum or 0, 0.5)
+        powers = (base ** round(math.log(top, base)) for base in (10, 2))
+        return next((span for span in powers if span >= 1 and 0.97 * span < top <= span), None)
+
+    @property
+    def places(self) -> int:
+        """The decimal places of `step`, up to eight."""
+        return _decimal_places(self.step or 1)
+
 
 @dataclass(frozen=True)
 class SeedShape:
@@ -201,24 +213,37 @@ def with_role(name: str, keys: Mapping[str, Any]) -> dict[str, Any]:
     return {"role": role, "unit": "percent" if in_percent else "fraction", **keys}
 
 
-def infer_result(stated: Result, formulas: Iterable[Formula], sample: Outcomes | None) -> Result:
-    """The facts of a scheme that states no kind, from its formulas and some random outcomes."""
+def infer_die(stated: Result, sample: Outcomes | None, *, in_parts: bool) -> Result:
+    """The facts of a die, if a sample of outcomes spreads evenly from 0 to a round number.
+
+    A list can be a die only if a bet comes `in_parts`, when it holds that part's rolls.
+    """
+    rolls = None if sample is None or sample.errors.any() else sample.value
+    if in_parts and isinstance(rolls, list) and rolls:
+        rolls = rolls[0]
+    if not isinstance(rolls, np.ndarray) or rolls.dtype.kind not in "if" or rolls.min() < 0:
+        return stated
+    span = Result(maximum=float(rolls.max())).span
+    if not span or not 0.4 < np.median(rolls) / span < 0.6:
+        return stated
+    step = stated.step or 1 / 10 ** _decimal_places(rolls)
+    return Result("die", stated.minimum or 0, stated.maximum or span, step, stated.edge)
+
+
+def _decimal_places(numbers: Any) -> int:
+    exact = (places for places in range(8) if np.all(np.round(numbers, places) == numbers))
+    return next(exact, 8)
+
+
+def infer_edge(stated: Result, formulas: Iterable[Formula]) -> Result:
+    """With the edge that a number such as 0.99 in the formulas shows, if it may be a crash game."""
+    if stated.edge is not None or stated.kind not in (None, "crash"):
+        return stated
     numbers = (value for formula in formulas for value in formula.literals)
-    edge = stated.edge or next(filter(None, map(edge_left_by, numbers)), None)
-    values = None if sample is None or sample.errors.any() else sample.value
-    if not isinstance(values, np.ndarray) or values.dtype.kind not in "if" or values.max() <= 0:
-        return replace(stated, edge=edge)
-    top = float(values.max())
-    spans = (base ** round(math.log(top, base)) for base in (10, 2))
-    span = next((span for span in spans if span >= 1 and 0.97 * span < top <= span), None)
-    if not span or values.min() < 0 or not 0.4 < np.median(values) / span < 0.6:
-        return replace(stated, edge=edge)
-    places = next((places for places in range(9) if (values.round(places) == values).all()), 8)
-    step = stated.step or (10.0**-places if places else 1)
-    return Result("die", 0, stated.maximum or span, step, stated.edge)
+    return replace(stated, edge=next(filter(None, map(edge_left_by, numbers)), None))
 
 
 def edge_left_by(number: object) -> float | None:
-    """0.01 for a return to player as formulas write it: 0.99, 99 or 990."""
+    """The edge that goes with a return to player: 0.01 for 0.99, 99 or 990."""
     found = _RETURN.fullmatch(str(number)) if isinstance(number, int | float) else None
     return float(1 - Decimal("0." + found[0].removeprefix("0."))) if found else None

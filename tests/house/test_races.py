@@ -34,13 +34,13 @@ def stored_bets(path):
         house.rotate()
         records = list(house.export())
     nonces = defaultdict(list)
-    for it in records:
-        nonces[it["commitment"], it["client_seed"]].append(it["nonce"])
-        assert it["outcome"] == dice(it["server_seed"], it["client_seed"], it["nonce"])
+    for bet in records:
+        nonces[bet["commitment"], bet["client_seed"]].append(bet["nonce"])
+        assert bet["outcome"] == dice(bet["server_seed"], bet["client_seed"], bet["nonce"])
     assert all(sorted(used) == list(range(len(used))) for used in nonces.values())
-    ids = [it["bet_id"] for it in records if "bet_id" in it]
+    ids = [bet["bet_id"] for bet in records if "bet_id" in bet]
     assert len(ids) == len(set(ids))
-    return {(it["commitment"], it["client_seed"], it["nonce"]): it for it in records}
+    return {(bet["commitment"], bet["client_seed"], bet["nonce"]): bet for bet in records}
 
 
 def test_threads_share_a_house(tmp_path):

@@ -52,7 +52,9 @@ def test_no_command_shows_an_unrevealed_seed(cli, database):
         for style in [], ["--json"]:
             result = cli("house", name, database, *options, *style)
             assert result.out or result.err
-            assert [it for it in secrets_in(database) if it[:12] in result.out + result.err] == []
+            assert [
+                seed for seed in secrets_in(database) if seed[:12] in result.out + result.err
+            ] == []
 
 
 def test_pending_bets_cannot_be_verified_yet(cli, database):
@@ -80,13 +82,13 @@ def test_a_failing_plugin_leaks_no_seed_through_its_traceback(database, error):
         # As error trackers record it: with the variables of every frame.
         report = traceback.TracebackException.from_exception(caught.value, capture_locals=True)
         shown = "".join(report.format()) + repr(house) + repr(vars(house))
-    assert [it for it in secrets_in(database) if it[:12] in shown] == []
+    assert [seed for seed in secrets_in(database) if seed[:12] in shown] == []
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it is about POSIX modes")
 def test_only_the_owner_can_read_the_files(database):
     def modes():
-        return {it.name: stat.S_IMODE(it.stat().st_mode) for it in database.parent.iterdir()}
+        return {file.name: stat.S_IMODE(file.stat().st_mode) for file in database.parent.iterdir()}
 
     private = dict.fromkeys(["house.db", "house.db-wal", "house.db-shm"], 0o600)
     usual = os.umask(0)
