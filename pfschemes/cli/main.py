@@ -122,10 +122,10 @@ def run(arguments: list[str] | None = None) -> int:
         return WRONG_CALL
     except click.ClickException as error:
         return _fail(error.format_message(), WRONG_CALL)
+    except UndefinedOutcomeError as error:
+        return _fail(str(error), UNDEFINED)
     except PfschemesError as error:
-        return _fail(
-            str(error), UNDEFINED if isinstance(error, UndefinedOutcomeError) else WRONG_CALL
-        )
+        return _fail(str(error), WRONG_CALL)
     except OSError as error:
         return _fail(
             ": ".join(map(str, filter(None, [error.filename, error.strerror or error]))), WRONG_CALL

@@ -59,14 +59,12 @@ _OPTIONS = [
 
 
 def history_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add the options to a command, which gets them all as `given`."""
+    """Add the options for reading histories. The command gets a `ReadOptions` as `given`."""
 
     @wraps(command)
     def with_given(**options: Any) -> Any:
-        given = ReadOptions(
-            **{field.name: options.pop(field.name) for field in fields(ReadOptions)}
-        )
-        return command(given=given, **options)
+        values = {field.name: options.pop(field.name) for field in fields(ReadOptions)}
+        return command(given=ReadOptions(**values), **options)
 
     for option in reversed(_OPTIONS):
         option(with_given)

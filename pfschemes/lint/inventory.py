@@ -41,11 +41,12 @@ def _entry(plugin: Plugin, catalogue: Catalogue) -> PluginEntry:
     failures = [failure for owner, failure in registry.failures if owner == plugin]
     if not plugin.first_party:
         failures += catalogue.load(adds.get("schemes", []))[1] + _broken_commands(plugin, registry)
+    versions = (found.version for found in metadata.distributions(name=plugin.distribution))
     module = sys.modules.get(plugin.module.partition(":")[0])
     return PluginEntry(
         name=plugin.name,
         distribution=plugin.distribution,
-        version=next((it.version for it in metadata.distributions(name=plugin.distribution)), ""),
+        version=next(versions, ""),
         module=plugin.module,
         location=getattr(module, "__file__", None),
         first_party=plugin.first_party,

@@ -7,7 +7,7 @@ from pfschemes.schemes.definition import Key
 from pfschemes.schemes.scheme import Scheme
 
 # An error fails the check. A warning is often how the site really works. "skipped" is a vector
-# that cannot run on this machine, for want of an optional dependency.
+# that cannot run on this machine, because an optional dependency is missing.
 Level = Literal["error", "warning", "skipped"]
 
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from pfschemes._util.columns import Coded
-from pfschemes._util.text import read_number
+from pfschemes._util.text import read_number, tidy_hex
 from pfschemes.batches import Batch, Outcomes
 from pfschemes.errors import (
     InputError,
@@ -18,12 +18,7 @@ from pfschemes.errors import (
     shown,
 )
 from pfschemes.lint.problems import Problem
-from pfschemes.schemes.compare import (
-    Agreement,
-    as_claim,
-    compare_claims,
-    implied_params,
-)
+from pfschemes.schemes.compare import Agreement, as_claim, compare_claims, implied_params
 from pfschemes.schemes.explain import show_outcome
 from pfschemes.schemes.scheme import MAX_NONCE, Scheme
 from pfschemes.schemes.spec import Vector
@@ -78,7 +73,7 @@ def _faults(scheme: Scheme, vector: Vector) -> Iterator[tuple[str, str]]:
         yield from _payout_faults(scheme, vector, outcomes, params)
     if vector.commitment is not None:
         computed = scheme.commit(vector.server_seed, params)
-        if computed != vector.commitment.lower():
+        if tidy_hex(computed) != tidy_hex(vector.commitment):
             yield (
                 "commitment",
                 f"expected the commitment {_cut(vector.commitment)}, "
@@ -92,8 +87,7 @@ def _payout_faults(
     if scheme.bet is None or not scheme.bet.pays:
         raise InputError("it has a payout, but the scheme has no bet rule that says what is paid")
     stake, paid = _amount("stake", vector.stake), _amount("payout", vector.payout)
-    with scheme.faults_located():
-        settlement = scheme.bet.settle(outcomes, params, stake)
+    settlement = scheme.settle(outcomes, params, stake)
     if failure := settlement.errors.of(0):
         raise failure.exception()
     due = settlement.exact_payouts()[0]
@@ -123,7 +117,7 @@ def _trace(scheme: Scheme, vector: Vector) -> tuple[tuple[str, str], ...]:
     seeds = {"server seed": vector.server_seed, "client seed": vector.client_seed}
     given = [(name, f'"{seed}"') for name, seed in seeds.items() if seed is not None]
     numbers = {"nonce": vector.nonce, **params}
-    given += [(name, show_outcome(it)) for name, it in numbers.items() if it is not None]
+    given += [(name, show_outcome(value)) for name, value in numbers.items() if value is not None]
     lines = [*given, *explanation.lines(), ("expected", show_outcome(vector.outcome))]
     return tuple((label, _cut(text)) for label, text in lines)
 

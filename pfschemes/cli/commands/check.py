@@ -29,8 +29,7 @@ def command(targets: tuple[str, ...], strict: bool, verbose: bool, as_json: bool
     Each PATH is a YAML file, a folder, a scheme id or a site. With none, the whole catalogue is
     checked. Exits with 1 if any scheme has an error.
     """
-    from pfschemes.lint.checker import check_scheme
-    from pfschemes.lint.targets import scheme_names
+    from pfschemes.lint.checker import check_scheme, scheme_names
 
     catalogue = default_catalogue()
     names, validating = scheme_names(targets, catalogue), catalogue.validating()
@@ -66,13 +65,15 @@ def _show(checks: list["SchemeCheck"], brief: set[str]) -> None:
     for (level, kind), schemes in folded.items():
         names = ", ".join(list(schemes)[:_NAMES_IN_A_LINE])
         more = len(schemes) - _NAMES_IN_A_LINE
-        echo(f"{level}: {kind}: {names}" + f" and {more} more" * (more > 0), fg=_COLOURS[level])
+        rest = f" and {more} more" if more > 0 else ""
+        echo(f"{level}: {kind}: {names}{rest}", fg=_COLOURS[level])
     if folded:
         echo("To read these in full, name a scheme or add --verbose.")
 
 
 def _summary(checks: list["SchemeCheck"], failed: int) -> str:
-    passed, vectors = sum(it.passed for it in checks), sum(it.vectors for it in checks)
+    passed = sum(check.passed for check in checks)
+    vectors = sum(check.vectors for check in checks)
     subject = checks[0].scheme if len(checks) == 1 else f"{len(checks)} schemes"
     if failed and len(checks) > 1:
         subject = f"{failed} of {subject}"

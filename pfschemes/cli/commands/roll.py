@@ -1,15 +1,18 @@
 """`pfschemes roll`."""
 
+import json
 import sys
 from collections.abc import Iterator
+from functools import lru_cache
 
 import click
 
+from pfschemes.batches import Outcomes
 from pfschemes.cli.options import json_option, params_option
-from pfschemes.cli.output import TerminalProgress, echo, echo_json, echo_table
-from pfschemes.cli.roll_lines import roll_lines
+from pfschemes.cli.output import TerminalProgress, echo, echo_json, echo_table, printable
 from pfschemes.errors import InputError, UndefinedOutcomeError
 from pfschemes.schemes.catalogue import get_scheme
+from pfschemes.schemes.explain import show_outcome
 from pfschemes.schemes.scheme import Params, Scheme
 
 
@@ -56,12 +59,36 @@ def _roll(
     with TerminalProgress() as progress:
         for outcomes in scheme.roll_chunks(server, client, nonces, params):
             labels = nonces[done : done + len(outcomes)] if "nonce" in scheme.inputs else None
-            sys.stdout.write(roll_lines(outcomes, labels, as_json))
+            sys.stdout.write(_lines(outcomes, labels, as_json))
             yield from (failure.message for failure, _ in outcomes.errors.items())
             done += len(outcomes)
             if not sys.stdout.isatty():
                 progress("rolling", done, len(nonces))
     sys.stdout.flush()
+
+
+def _lines(outcomes: Outcomes, nonces: range | None, as_json: bool) -> str:
+    """A line for each bet. `nonces` is None for a scheme that has none, and so only one bet."""
+    show = _json_text if as_json else _plain_text
+    texts = [
+        f"[{', '.join(map(show, outcome))}]" if isinstance(outcome, list) else show(outcome)
+        for outcome in outcomes.tolist()
+    ]
+    rows = zip(nonces or ["null"], texts, strict=True)
+    if as_json:
+        return "".join([f'{{"nonce": {nonce}, "outcome": {text}}}\n' for nonce, text in rows])
+    if nonces is None:
+        return f"{texts[0]}\n"
+    return "".join([f"nonce {nonce}: {text}\n" for nonce, text in rows])
+
+
+# Writing a result costs more than rolling it, and results repeat, so their texts are remembered.
+_json_text = lru_cache(2**16, typed=True)(json.dumps)
+
+
+@lru_cache(2**16, typed=True)
+def _plain_text(item: object) -> str:
+    return "undefined" if item is None else printable(show_outcome(item))
 
 
 def _explain(
@@ -75,10 +102,8 @@ def _explain(
                 {"nonce": label, "outcome": explanation.outcome, "explain": explanation.as_dict()}
             )
         else:
-            echo(
-                f"{scheme.title} ({scheme.id})" + f", nonce {nonce}" * (label is not None),
-                bold=True,
-            )
+            title = f"{scheme.title} ({scheme.id})"
+            echo(title if label is None else f"{title}, nonce {nonce}", bold=True)
             seeds = {"server seed": server, "client seed": client}
             given = [(name, f'"{seed}"') for name, seed in seeds.items() if seed is not None]
             echo_table([*given, *explanation.lines()], indent=2)
