@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pfschemes import HexRows, Pieces
-from pfschemes_fast.layout import LANES, Table, address, aligned, lane_bytes, work_bytes
+from pfschemes import HexRows, Pieces, in_parallel
+from pfschemes_fast.layout import LANES, PieceTable, address, aligned, lane_bytes, work_bytes
 from pfschemes_fast.sha2 import VARIANTS, Variant
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class FastDigests:
         rows = steps * chains
         table = np.empty((chains + aligned(rows, LANES), size), np.uint8)
         table[:chains] = hashes
-        messages = Table((HexRows(table[:rows]) if in_hex else table[:rows],), rows)
+        messages = PieceTable((HexRows(table[:rows]) if in_hex else table[:rows],), rows)
         _hash_rows(kernel, VARIANTS[algorithm], None, messages, range(rows), table[chains:])
         return table[: chains + rows]
 
@@ -104,7 +104,7 @@ def _turned_off() -> bool:
 def _digests(
     kernel: "Kernel", variant: Variant, key: Pieces | None, message: Pieces, rows: int
 ) -> NDArray[Any]:
-    keys, messages = None if key is None else Table(key, rows), Table(message, rows)
+    keys, messages = None if key is None else PieceTable(key, rows), PieceTable(message, rows)
     digests = np.empty((aligned(rows, LANES), variant.digest_bytes), np.uint8)
     threads = min(rows // _ROWS_FOR_A_THREAD, _CORES) or 1
     share = aligned(-(-rows // threads), LANES)
@@ -115,19 +115,15 @@ def _digests(
     if threads == 1:
         hash_share(0)
     else:
-        from concurrent.futures import ThreadPoolExecutor
-
-        # No thread outlives the call, so the process stays safe to fork.
-        with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(hash_share, range(0, rows, share)))
+        list(in_parallel(hash_share, range(0, rows, share), threads))
     return digests[:rows]
 
 
 def _hash_rows(
     kernel: "Kernel",
     variant: Variant,
-    keys: Table | None,
-    messages: Table,
+    keys: PieceTable | None,
+    messages: PieceTable,
     rows: range,
     digests: NDArray[Any],
 ) -> None:

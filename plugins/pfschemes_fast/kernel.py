@@ -4,38 +4,28 @@ It works on bare addresses, which `layout` provides, and calls nothing outside i
 machine code can be saved, and run later without Numba.
 """
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
-from numba import cfunc, njit, types
-
-from pfschemes_fast.layout import CHUNK, DECIMAL, FIXED, HEX, LANES, WORK_AREAS
-from pfschemes_fast.sha2 import Variant
-from pfschemes_fast.vectors import (
+from pfschemes_fast.intrinsics import (
+    c_function,
     clear_chunk,
     copy_chunk,
     hex_chunk,
+    inlined,
     read,
     state_operations,
     trailing_zeros,
     write,
     write_big_endian,
 )
-
-Step = TypeVar("Step", bound=Callable[..., Any])
+from pfschemes_fast.layout import CHUNK, DECIMAL, FIXED, HEX, LANES, WORK_AREAS
+from pfschemes_fast.sha2 import Variant
 
 _EIGHT_DIGITS = 10**8
 _EACH_BYTE = 0x0101010101010101
 
 
-def _step(function: Step) -> Step:
-    """Compile a part of the kernel: once, for 64-bit integers, and only to be inlined."""
-    arguments = (types.int64,) * function.__code__.co_argcount
-    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Step, njit([arguments], error_model="numpy", **options)(function))
-
-
-@_step
+@inlined
 def _copy(target: int, source: int, length: int) -> int:
     done = 0
     while done < length:
@@ -44,14 +34,14 @@ def _copy(target: int, source: int, length: int) -> int:
     return target + length
 
 
-@_step
+@inlined
 def _hex(target: int, source: int, length: int) -> int:
     for done in range(0, length, CHUNK):
         hex_chunk(target + 2 * done, source + done)
     return target + 2 * length
 
 
-@_step
+@inlined
 def _eight_digits(number: int) -> int:
     """The digits of a number below 10**8, one in each byte, the first in the lowest."""
     # Each step divides all the fields of a word at once, by multiplying and shifting.
@@ -63,7 +53,7 @@ def _eight_digits(number: int) -> int:
     return high | (twos - high * 10) << 8
 
 
-@_step
+@inlined
 def _decimal(target: int, number: int) -> int:
     if number < _EIGHT_DIGITS:
         groups, rest = 0, 0
@@ -81,7 +71,7 @@ def _decimal(target: int, number: int) -> int:
     return target + 8 * groups
 
 
-@_step
+@inlined
 def _write_rows(table: int, first: int, last: int, text: int, lane: int, lengths: int) -> None:
     """Run the pieces together, a row in each lane. Spare lanes repeat the row `last`."""
     for index in range(LANES):
@@ -112,18 +102,18 @@ def compile_kernel(variant: Variant) -> Any:
     # The bytes of a state, and of each area of the room for work.
     size = LANES * digest
 
-    @_step
+    @inlined
     def take_block(after: int, before: int, text: int, lane: int, left: int) -> None:
         """The two areas that follow `left` are for the block."""
         gather(left + size, text, lane)
         compress(after, before, left + size, left)
 
-    @_step
+    @inlined
     def clear_after(end: int) -> None:
         for offset in range(0, block + CHUNK, CHUNK):
             clear_chunk(end + offset)
 
-    @_step
+    @inlined
     def finish(
         state: int, start: int, taken: int, text: int, lane: int, lengths: int, left: int
     ) -> None:
@@ -142,7 +132,7 @@ def compile_kernel(variant: Variant) -> Any:
             for index in range(LANES):
                 write(left + 8 * index, read(left + 8 * index) - block)
 
-    @_step
+    @inlined
     def take_key(state: int, fresh: int, pad: int, text: int, lane: int, left: int) -> None:
         for index in range(LANES):
             write(left + 8 * index, block)
@@ -151,7 +141,7 @@ def compile_kernel(variant: Variant) -> Any:
                 write(place, read(place) ^ pad * _EACH_BYTE)
         take_block(state, fresh, text, lane, left)
 
-    @_step
+    @inlined
     def fit_keys(
         state: int, fresh: int, spare: int, text: int, lane: int, lengths: int, left: int
     ) -> None:
@@ -191,4 +181,4 @@ def compile_kernel(variant: Variant) -> Any:
                 compress(state, outer, state, left)
             write_digests(digests + row * digest, digest, state)
 
-    return cfunc(types.void(*[types.int64] * 7), error_model="numpy")(hash_rows)
+    return c_function(hash_rows)

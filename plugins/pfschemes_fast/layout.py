@@ -30,7 +30,7 @@ def address(array: NDArray[Any]) -> int:
     return array.ctypes.data
 
 
-class Table:
+class PieceTable:
     """Pieces in the form that the kernel reads. It keeps alive the memory that it points to."""
 
     def __init__(self, pieces: Pieces, rows: int) -> None:

@@ -16,7 +16,9 @@ from typing import Any, TypeAlias
 
 import llvmlite
 import llvmlite.binding as llvm
+from platformdirs import user_cache_path
 
+from pfschemes import InputError, replacing
 from pfschemes_fast.sha2 import Variant
 
 # See `hash_rows` in the kernel. A call through ctypes releases the GIL.
@@ -44,14 +46,16 @@ def new_kernel(variant: Variant) -> Kernel:
 
     compiled = compile_kernel(variant)
     module = llvm.parse_assembly(compiled.inspect_llvm())
-    if any(it.is_declaration and not it.name.startswith("llvm.") for it in module.functions):
+    called = [function.name for function in module.functions if function.is_declaration]
+    if not all(name.startswith("llvm.") for name in called):
         # This Numba left in calls to its runtime, so the code cannot run without it.
         return _bound(compiled.address, compiled)
     module.get_function(compiled.native_name).name = _ENTRY
     code = _machine().emit_object(module)
     if folder := writable_folder():
-        with suppress(OSError):
-            _save(folder / _file_name(variant), hashlib.sha256(code).digest() + code)
+        # Another process may be reading or writing the same file.
+        with suppress(OSError, InputError), replacing(folder / _file_name(variant)) as draft:
+            draft.write_bytes(hashlib.sha256(code).digest() + code)
     return _load(code)
 
 
@@ -68,22 +72,10 @@ def _folders() -> list[Path]:
     if chosen := os.environ.get("NUMBA_CACHE_DIR"):
         return [Path(chosen, "pfschemes")]
     folders = [_HERE / "__pycache__"]
-    # An account may have no home.
+    # An account with no home gets an error or a relative path, from which no code may be loaded.
     with suppress(RuntimeError):
-        folders.append(
-            Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "pfschemes")
-        )
-    return folders
-
-
-def _save(path: Path, content: bytes) -> None:
-    # Another process may be reading or writing the same file.
-    draft = path.with_suffix(f".{os.getpid()}")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        folders.append(user_cache_path("pfschemes", appauthor=False))
+    return [folder for folder in folders if folder.is_absolute()]
 
 
 def _file_name(variant: Variant) -> str:

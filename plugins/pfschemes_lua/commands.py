@@ -8,8 +8,15 @@ import click
 
 import pfschemes
 import pfschemes_lua
-from pfschemes import InputError, TerminalProgress, echo, echo_json, json_option, params_option
-from pfschemes_lua.files import replacing
+from pfschemes import (
+    InputError,
+    TerminalProgress,
+    echo,
+    echo_json,
+    json_option,
+    params_option,
+    replacing,
+)
 from pfschemes_lua.settings import DEFAULT_SCHEME, MAX_REPLAYED_BETS
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -47,8 +54,8 @@ def simulate(
     if out:
         run.save(out)
     if chart:
-        with replacing(chart) as file:
-            file.write(display.balance_chart(run))
+        with replacing(chart) as draft:
+            draft.write_bytes(display.balance_chart(run).encode())
     if as_json:
         echo_json(run.summary)
     else:
@@ -93,24 +100,20 @@ def replay(files: tuple[str, ...], scheme: str | None, max_bets: int, as_json: b
     stand_in = pfschemes.get_scheme(scheme) if scheme else None
     with TerminalProgress() as progress:
         replays = pfschemes_lua.replay(files, scheme=stand_in, max_bets=max_bets, progress=progress)
-    if all(it.status == "unchecked" for it in replays):
-        raise InputError("\n".join(f"{it.file}: {it.reason}" for it in replays))
+    if all(replay.status == "unchecked" for replay in replays):
+        raise InputError("\n".join(f"{replay.file}: {replay.reason}" for replay in replays))
+    ranking = [(replay.file, replay.run) for replay in replays if replay.run]
     if as_json:
-        echo_json([_ranked(rank, it.file, it.run) for rank, it in enumerate(replays, 1) if it.run])
-    else:
-        display.show_ranking(replays)
-    for it in replays:
-        if not it.run:
-            verdict = "rejected" if it.status == "rejected" else "could not check"
-            echo(f"{verdict}: {it.file}: {it.reason}", err=True)
-    return int(any(it.run is None for it in replays))
+        echo_json([_ranked(rank, file, run) for rank, (file, run) in enumerate(ranking, 1)])
+    elif ranking:
+        display.show_ranking(ranking)
+    failures = [replay for replay in replays if not replay.run]
+    for failure in failures:
+        verdict = "rejected" if failure.status == "rejected" else "could not check"
+        echo(f"{verdict}: {failure.file}: {failure.reason}", err=True)
+    return 1 if failures else 0
 
 
 def _ranked(rank: int, file: str, run: "pfschemes_lua.Run") -> dict[str, Any]:
-    content = run.as_dict()
-    return {
-        "rank": rank,
-        "file": file,
-        **run.summary,
-        **{k: content[k] for k in ("scheme", "settings")},
-    }
+    terms = {"scheme": run.settings.scheme, "settings": run.as_dict()["settings"]}
+    return {"rank": rank, "file": file, **run.summary, **terms}

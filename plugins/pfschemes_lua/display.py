@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from pfschemes import Series, echo, echo_table, line_chart
-from pfschemes_lua.replaying import Replay
 from pfschemes_lua.results import Run
 
 _ENDINGS = {
@@ -24,7 +23,7 @@ def _amount(value: float, sign: str = "") -> str:
 
 
 def _bets(count: int) -> str:
-    return f"{count:,} bet{'s' * (count != 1)}"
+    return "1 bet" if count == 1 else f"{count:,} bets"
 
 
 def show_run(run: Run) -> None:
@@ -61,13 +60,10 @@ def _show_many(runs: dict[str, Any]) -> None:
     rows = [
         ("chance of ruin", f"{runs['chance_of_ruin']:.1%} (95% interval {low:.1%} to {high:.1%})"),
         ("ended in profit", f"{runs['in_profit'] / runs['count']:.1%}"),
-        *(
-            (f"{it} profit", _amount(runs[f"{it}_profit"], "+"))
-            for it in ("mean", "median", "worst", "best")
-        ),
-        ("mean expected loss", _amount(runs["mean_expected_loss"])),
     ]
-    echo_table(rows, indent=2)
+    for which in ("mean", "median", "worst", "best"):
+        rows.append((f"{which} profit", _amount(runs[f"{which}_profit"], "+")))
+    echo_table([*rows, ("mean expected loss", _amount(runs["mean_expected_loss"]))], indent=2)
 
 
 def _text_chart(run: Run) -> list[tuple[str, str]]:
@@ -80,13 +76,10 @@ def _text_chart(run: Run) -> list[tuple[str, str]]:
     stops = np.searchsorted(bets, edges[1:], "right")
     columns = [levels[start:stop] for start, stop in zip(starts, stops, strict=True)]
     labels = {0: _amount(float(low)), _CHART_ROWS - 1: _amount(float(high))}
-    rows = [
-        (
-            labels.get(row, ""),
-            "|" + "".join(" *"[bool(it.min() <= row <= it.max())] for it in columns),
-        )
-        for row in reversed(range(_CHART_ROWS if high > low else 1))
-    ]
+    rows = []
+    for row in reversed(range(_CHART_ROWS if high > low else 1)):
+        marks = ("*" if column.min() <= row <= column.max() else " " for column in columns)
+        rows.append((labels.get(row, ""), "|" + "".join(marks)))
     return [*rows, ("", "0" + _bets(int(bets[-1])).rjust(_CHART_COLUMNS))]
 
 
@@ -97,22 +90,13 @@ def balance_chart(run: Run) -> str:
     return str(line_chart([Series("balance", bets, balances), opening], "bet", "balance"))
 
 
-def show_ranking(replays: list[Replay]) -> None:
+def show_ranking(ranking: list[tuple[str, Run]]) -> None:
     rows = [("rank", "profit", "from", "wagered", "bets", "scheme", "file")]
-    for rank, (file, run) in enumerate(((it.file, it.run) for it in replays if it.run), 1):
+    for rank, (file, run) in enumerate(ranking, 1):
         summary, settings = run.summary, run.settings
         terms = " ".join([settings.scheme, *map("=".join, settings.params.items())])
-        amounts = _amount(float(settings.balance)), _amount(summary["wagered"])
-        rows.append(
-            (
-                str(rank),
-                _amount(summary["profit"], "+"),
-                *amounts,
-                f"{summary['bets']:,}",
-                terms,
-                file,
-            )
-        )
-    if len(rows) > 1:
-        echo_table(rows, right=range(5))
-        echo("These runs reproduce. That cannot show that their seeds were not cherry-picked.")
+        profit, opening = _amount(summary["profit"], "+"), _amount(float(settings.balance))
+        wagered, bets = _amount(summary["wagered"]), f"{summary['bets']:,}"
+        rows.append((str(rank), profit, opening, wagered, bets, terms, file))
+    echo_table(rows, right=range(5))
+    echo("These runs reproduce. That cannot show that their seeds were not cherry-picked.")

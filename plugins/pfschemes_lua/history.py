@@ -11,11 +11,10 @@ from typing import Any, TextIO
 
 import numpy as np
 
-from pfschemes import InputError
+from pfschemes import InputError, replacing
 from pfschemes_lua.dice import Doubles
-from pfschemes_lua.files import replacing
-from pfschemes_lua.game import Game
-from pfschemes_lua.settings import Seeds
+from pfschemes_lua.odds import Odds
+from pfschemes_lua.settings import RunSeeds
 
 _BAND = ("lower", "upper")
 # In JSON these are strings, so that no reader takes an amount for a double.
@@ -24,24 +23,24 @@ _SPREADSHEET_FORMULA = re.compile(r"[=+@\t\r]|-(?![0-9]+\Z)")
 
 
 @contextmanager
-def open_history(path: Path, game: Game, seeds: Seeds) -> Iterator["HistoryWriter"]:
-    if game.dice.is_throughput:
+def open_history(path: Path, odds: Odds, seeds: RunSeeds) -> Iterator["HistoryWriter"]:
+    if odds.dice.is_throughput:
         raise InputError(
-            f"{game.dice.scheme.id} takes all its rolls from one nonce, so it has no bet history"
+            f"{odds.dice.scheme.id} takes all its rolls from one nonce, so it has no bet history"
         )
     as_csv = path.suffix.lower() == ".csv"
-    texts = (seeds.first, seeds.client, *game.params.values())
+    texts = (seeds.first, seeds.client, *odds.params.values())
     if as_csv and any(map(_SPREADSHEET_FORMULA.match, texts)):
         raise InputError("a spreadsheet would take a seed for a formula; name a .jsonl history")
-    with replacing(path) as file:
-        yield HistoryWriter(file, as_csv, game, seeds)
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        yield HistoryWriter(file, as_csv, odds, seeds)
 
 
 class HistoryWriter:
-    """Each payout is worked out here by the scheme's rule, apart from the sandbox's books."""
+    """Payouts come from the scheme's rule, independently of the sandbox's arithmetic."""
 
-    def __init__(self, file: TextIO, as_csv: bool, game: Game, seeds: Seeds) -> None:
-        self._file, self._as_csv, self._game, self._seeds = file, as_csv, game, seeds
+    def __init__(self, file: TextIO, as_csv: bool, odds: Odds, seeds: RunSeeds) -> None:
+        self._file, self._as_csv, self._odds, self._seeds = file, as_csv, odds, seeds
         self._quote: Callable[[str], str] = _csv_cell if as_csv else json.dumps
         self._written = 0
 
@@ -53,7 +52,7 @@ class HistoryWriter:
         stakes: Doubles,
         rolls: Doubles,
     ) -> None:
-        nonces = positions.astype(int) * self._game.dice.has_nonce
+        nonces = positions.astype(int) * self._odds.dice.has_nonce
         columns = {
             "bet_id": range(self._written + 1, self._written + len(rolls) + 1),
             **self._seed_cells(rotations.astype(int), positions.astype(int) - nonces),
@@ -69,33 +68,34 @@ class HistoryWriter:
 
     def _layout(self, varying: list[str]) -> tuple[str, str]:
         """The header, and a record with `%s` for each of the fields that vary."""
-        game = self._game
-        fixed = {"scheme": game.dice.scheme.id, "client_seed": self._seeds.client, **game.params}
+        odds = self._odds
+        fixed = {"scheme": odds.dice.scheme.id, "client_seed": self._seeds.client, **odds.params}
         cells = {name: self._quote(value).replace("%", "%%") for name, value in fixed.items()}
-        cells |= {it: '"%s"' if it in _AS_TEXT and not self._as_csv else "%s" for it in varying}
+        for name in varying:
+            cells[name] = '"%s"' if name in _AS_TEXT and not self._as_csv else "%s"
         if self._as_csv:
             return ",".join(cells) + "\n", ",".join(cells.values()) + "\n"
-        params = {name: cells.pop(name) for name in (*game.params, *_BAND) if name in cells}
+        params = {name: cells.pop(name) for name in (*odds.params, *_BAND) if name in cells}
         return "", _json_object({**cells, "params": _json_object(params)}) + "\n"
 
     def _seed_cells(self, rotations: Any, positions: Any) -> dict[str, list[str]]:
         changes = (np.diff(rotations, prepend=-1) != 0) | (np.diff(positions, prepend=-1) != 0)
         starts = zip(rotations[changes].tolist(), positions[changes].tolist(), strict=True)
-        seeds = [self._game.dice.server_seed(self._seeds, *start) for start in starts]
-        columns = {"server_seed": seeds, "commitment": self._game.dice.commitments(seeds)}
+        seeds = [self._odds.dice.server_seed(self._seeds, *start) for start in starts]
+        texts = {"server_seed": seeds, "commitment": self._odds.dice.commitments(seeds)}
         places = changes.cumsum() - 1
-        return {name: _spread(list(map(self._quote, it)), places) for name, it in columns.items()}
+        return {name: _spread(list(map(self._quote, texts[name])), places) for name in texts}
 
     def _settled_cells(
         self, signed_units: Doubles, stakes: Doubles, rolls: Doubles
     ) -> dict[str, list[str]]:
         """Each bet's payout, then the player's choices."""
-        targets, highs = self._game.targets(signed_units), signed_units < 0
+        targets, highs = self._odds.targets(signed_units), signed_units < 0
         cells: dict[str, Any] = {}
         for high in set(highs.tolist()):
             rows = highs == high
-            settled = self._game.settle(high, targets[rows], rolls[rows], stakes[rows])
-            values = {"payout": settled.payouts(), **self._game.choices(high, targets[rows])}
+            settled = self._odds.settle(high, targets[rows], rolls[rows], stakes[rows])
+            values = {"payout": settled.payouts(), **self._odds.choices(high, targets[rows])}
             for name, value in values.items():
                 column = cells.setdefault(name, np.empty(len(rolls), object))
                 column[rows] = self._quote(value) if isinstance(value, str) else _decimals(value)

@@ -1,26 +1,19 @@
 """Reruns run files. They come from strangers, so nothing in one is taken at its word."""
 
 import json
+import math
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from pfschemes import (
-    InputError,
-    MissingExtraError,
-    PfschemesError,
-    Progress,
-    Scheme,
-    Source,
-    default_catalogue,
-)
-from pfschemes_lua.errors import ScriptError
+import pfschemes
+from pfschemes import InputError, MissingExtraError, PfschemesError, Progress, Scheme, Source
 from pfschemes_lua.results import FORMAT, VERSION, Run
 from pfschemes_lua.sandbox.limits import BETS_A_RUN
 from pfschemes_lua.settings import MAX_REPLAYED_BETS, Settings
-from pfschemes_lua.simulation import open_player
+from pfschemes_lua.simulation import ScriptError, open_simulation
 
 _MOST_BYTES = 8 * 2**20
 _ABSENT = object()
@@ -52,7 +45,7 @@ def replay(
 ) -> list[Replay]:
     """Rerun each file. Those that reproduce come first, the highest profit at the head.
 
-    `scheme` stands in for a scheme file that a run names, which is never opened on its word.
+    `scheme` replaces any scheme file that a run names: a stranger's path is never opened.
     """
     replays = []
     for file in files:
@@ -68,7 +61,7 @@ def replay(
             replays.append(Replay(source.name, "unchecked", reason=reason))
         else:
             replays.append(Replay(source.name, "reproduced", run))
-    return sorted(replays, key=lambda it: (0, -it.run.summary["profit"]) if it.run else (1, 0))
+    return sorted(replays, key=lambda done: -done.run.summary["profit"] if done.run else math.inf)
 
 
 def _read(source: Source) -> dict[str, Any]:
@@ -121,7 +114,7 @@ def _claimed_bets(claims: dict[str, Any], settings: Settings) -> int:
 
 def _scheme(name: str, stand_in: Scheme | None) -> Scheme:
     if not name.lower().endswith((".yaml", ".yml")):
-        return default_catalogue().without_paths().get(name)
+        return pfschemes.default_catalogue().without_paths().get(name)
     if stand_in is None:
         raise InputError(f"it was run on the scheme file {_brief(name)}; pass that with --scheme")
     return stand_in
@@ -141,9 +134,11 @@ def _rerun(
         if progress:
             progress("replaying", placed, claimed)
 
-    with open_player(settings, _scheme(settings.scheme, stand_in), "script", watch) as player:
+    with open_simulation(
+        settings, _scheme(settings.scheme, stand_in), "script", watch
+    ) as simulation:
         try:
-            run = player.play_all()
+            run = simulation.play_all()
         except ScriptError as error:
             if error.depends_on_machine:
                 raise

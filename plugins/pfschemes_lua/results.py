@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from pfschemes import replacing
 from pfschemes_lua.dice import Doubles
-from pfschemes_lua.files import replacing
 from pfschemes_lua.settings import Settings
 
 FORMAT, VERSION = "pfschemes-run", 1
@@ -101,8 +101,8 @@ class Run:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write its run file, which holds the server seed."""
-        with replacing(Path(path)) as file:
-            file.write(json.dumps(self.as_dict(), indent=2) + "\n")
+        with replacing(Path(path)) as draft:
+            draft.write_bytes(json.dumps(self.as_dict(), indent=2).encode() + b"\n")
 
 
 def _tidy(estimate: float) -> float:
@@ -117,7 +117,7 @@ def _wilson_interval(hits: int, trials: int) -> list[float]:
 
 
 def _curve(opening: float, result: dict[str, Any]) -> tuple[Doubles, Doubles]:
-    """Two points for each stretch of bets, its lowest and highest, between the two ends."""
+    """The opening balance, the lowest and highest of each group of bets, and the closing one."""
     curve = result["curve"]
     extremes = np.column_stack([list(curve["lows"]), list(curve["highs"])])
     ends = np.minimum(np.arange(1, len(extremes) + 1) * curve["stride"], result["bets"])

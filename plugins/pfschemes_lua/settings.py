@@ -53,7 +53,7 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class Seeds:
+class RunSeeds:
     """The seeds of one run. All come from `first` by a one-way hash, so none gives away another."""
 
     first: str = field(repr=False)
@@ -62,9 +62,9 @@ class Seeds:
     def server(self, rotations: int) -> str:
         return self.derived("seed", rotations) if rotations else self.first
 
-    def for_run(self, run: int) -> "Seeds":
+    def for_run(self, run: int) -> "RunSeeds":
         """The seeds of another run of the same script. Run 0 is this one."""
-        return Seeds(self.derived("run", run), self.client) if run else self
+        return RunSeeds(self.derived("run", run), self.client) if run else self
 
     def random_key(self) -> list[int]:
         """Six 32-bit numbers that seed `math.random`."""

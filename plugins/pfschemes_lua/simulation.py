@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -12,18 +12,24 @@ from typing import Any
 
 import numpy as np
 
-from pfschemes import Progress, Scheme, Source, get_scheme
-from pfschemes_lua.dealer import Dealer
-from pfschemes_lua.errors import RefusedBetError, ScriptError
-from pfschemes_lua.game import Game, as_pair
+from pfschemes import PfschemesError, Progress, Scheme, Source, get_scheme
+from pfschemes_lua.dice import RollSupply
 from pfschemes_lua.history import HistoryWriter, open_history
+from pfschemes_lua.odds import Odds, RefusedBetError, as_pair
 from pfschemes_lua.results import Run, Tally
 from pfschemes_lua.sandbox.limits import SCRIPT_BYTES
 from pfschemes_lua.sandbox.process import Sandbox
-from pfschemes_lua.settings import DEFAULT_SCHEME, Seeds, Settings
+from pfschemes_lua.settings import DEFAULT_SCHEME, RunSeeds, Settings
 
 # Building `lastBet` doubles the cost of a bet, so it is built only for a script that can name it.
 _REACHES_LAST_BET = re.compile(r"lastBet|\b(_G|getfenv|load|loadstring)\b")
+
+
+class ScriptError(PfschemesError):
+    """A script is not valid, raised an error, ran past a limit, or made a bet that is refused."""
+
+    # True if it ran out of time or its process died, which might not happen on another machine.
+    depends_on_machine = False
 
 
 def simulate(
@@ -52,31 +58,28 @@ def simulate(
     scheme = scheme if isinstance(scheme, Scheme) else get_scheme(scheme)
     terms = {name: str(value) for name, value in (params or {}).items()}
     settings = Settings(text, scheme.id, server_seed, client_seed, bets, str(balance), runs, terms)
-    with ExitStack() as stack:
-        player = stack.enter_context(open_player(settings, scheme, source.name, progress))
-        writer = (
-            stack.enter_context(open_history(Path(history), player.game, player.seeds))
-            if history
-            else None
-        )
-        return player.play_all(writer, on_print)
+    with open_simulation(settings, scheme, source.name, progress) as simulation:
+        if not history:
+            return simulation.play_all(None, on_print)
+        with open_history(Path(history), simulation.odds, simulation.seeds) as writer:
+            return simulation.play_all(writer, on_print)
 
 
 @contextmanager
-def open_player(
+def open_simulation(
     settings: Settings, scheme: Scheme, name: str, progress: Progress | None
-) -> Iterator["Player"]:
-    # The child starts up while the rule is probed.
+) -> Iterator["Simulation"]:
+    # The child starts up while the bet rule is read.
     with Sandbox() as sandbox:
-        yield Player(settings, Game(scheme, settings.params), sandbox, name, progress)
+        yield Simulation(settings, Odds(scheme, settings.params), sandbox, name, progress)
 
 
 @dataclass
-class Player:
+class Simulation:
     """Plays the runs that the settings ask for. `name` is the script's, for messages."""
 
     settings: Settings
-    game: Game
+    odds: Odds
     sandbox: Sandbox
     name: str
     progress: Progress | None
@@ -85,8 +88,8 @@ class Player:
     _seeds_used: int = 0
 
     @property
-    def seeds(self) -> Seeds:
-        return Seeds(self.settings.server_seed, self.settings.client_seed)
+    def seeds(self) -> RunSeeds:
+        return RunSeeds(self.settings.server_seed, self.settings.client_seed)
 
     def play_all(
         self, history: HistoryWriter | None = None, on_print: Callable[[str], object] | None = None
@@ -95,17 +98,18 @@ class Player:
         tally = Tally(first)
         for run in range(1, self.settings.runs):
             tally.add(self._play(run, None, None))
-        return Run.of(self.settings, self.game.edge, first, tally)
+        return Run.of(self.settings, self.odds.edge, first, tally)
 
     def _play(
         self, run: int, history: HistoryWriter | None, on_print: Callable[[str], object] | None
     ) -> dict[str, Any]:
         seeds, usual = self.seeds.for_run(run), self._placed // max(self._seeds_used, 1)
-        dealer = Dealer(self.game.dice, seeds, self.settings.bets, self._bets_to_come(run), usual)
+        bets, to_come = self.settings.bets, self._bets_to_come(run)
+        supply = RollSupply(self.odds.dice, seeds, bets, to_come, usual)
         job = {"draws": run == 0, "records": bool(history), "prints": bool(on_print)}
         self.sandbox.send({**self._job(seeds), **job})
         try:
-            result = self._serve(run, seeds, dealer, history, on_print)
+            result = self._serve(run, seeds, supply, history, on_print)
         except RefusedBetError as refusal:
             raise self._failure(run, str(refusal)) from None
         self._report(result["bets"])
@@ -118,9 +122,9 @@ class Player:
         bets, runs = self.settings.bets, self.settings.runs
         return self._placed // run * (runs - run) if run else bets * runs
 
-    def _job(self, seeds: Seeds) -> dict[str, Any]:
+    def _job(self, seeds: RunSeeds) -> dict[str, Any]:
         """All that the child is told. The server seed is not among it."""
-        dice = self.game.dice
+        dice = self.odds.dice
         return {
             "script": self.settings.script,
             "reads_last_bet": bool(_REACHES_LAST_BET.search(self.settings.script)),
@@ -130,32 +134,32 @@ class Player:
             "random_key": seeds.random_key(),
             "nonce_step": int(dice.has_nonce and not dice.is_throughput),
             "site": dice.scheme.site,
-            "rule": self.game.for_lua,
+            "rule": self.odds.for_lua,
         }
 
     def _serve(
         self,
         run: int,
-        seeds: Seeds,
-        dealer: Dealer,
+        seeds: RunSeeds,
+        supply: RollSupply,
         history: HistoryWriter | None,
         on_print: Callable[[str], object] | None,
     ) -> dict[str, Any]:
         """Answer the child until the run is over."""
-        dealer.roll_ahead()
+        supply.prepare_next()
         while True:
             message, doubles = self.sandbox.receive()
             match message:
                 case ["rolls", rotation, position, placed]:
-                    count, rolls = dealer.deal(rotation, position, placed)
+                    count, rolls = supply.block(rotation, position, placed)
                     self.sandbox.send(count, doubles=rolls.tobytes())
-                    dealer.roll_ahead()
+                    supply.prepare_next()
                 case ["confirm"]:
-                    self.game.confirm(*np.frombuffer(doubles).reshape(-1, 2).T)
+                    self.odds.confirm(*np.frombuffer(doubles).reshape(-1, 2).T)
                 case ["payout", bet, signed_units, stake]:
-                    self.sandbox.send(*as_pair(self.game.payout(bet, signed_units, stake)))
+                    self.sandbox.send(*as_pair(self.odds.payout(bet, signed_units, stake)))
                 case ["commitment", rotation]:
-                    self.sandbox.send(self.game.dice.commitment_to_show(seeds.server(rotation)))
+                    self.sandbox.send(self.odds.dice.commitment_to_show(seeds.server(rotation)))
                 case ["record"] if history:
                     history.write(*np.frombuffer(doubles).reshape(-1, 5).T)
                 case ["print", text] if on_print:

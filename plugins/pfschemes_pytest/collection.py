@@ -38,7 +38,7 @@ class SchemeTest(pytest.Item):
     def runtest(self) -> None:
         check = self.parent.check
         if self.vector is None:
-            problems = [it for it in check.at_level("error") if it.vector is None]
+            problems = [error for error in check.at_level("error") if error.vector is None]
         else:
             problems = check.of_vector(self.vector)
         report = "\n".join(line for problem in problems for line in problem.lines())

@@ -7,4 +7,4 @@ from pfschemes import Register, hookimpl
 
 @hookimpl
 def pfschemes_commands(register: Register[Any]) -> None:
-    register("serve", "pfschemes_web.command:serve")
+    register("serve", "pfschemes_web.server:serve")

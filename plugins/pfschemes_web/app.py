@@ -11,12 +11,11 @@ from markupsafe import Markup
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 import pfschemes
-from pfschemes import Catalogue, PfschemesError, Scheme
-from pfschemes_web import fields
-from pfschemes_web.bets import check_bet
+from pfschemes import Catalogue, PfschemesError, Scheme, plain_name
+from pfschemes_web import bet_form
+from pfschemes_web.audit_form import audit
 from pfschemes_web.guards import GuardedFlask
 from pfschemes_web.limits import MAX_FIELD_BYTES, MAX_FILES, Limits
-from pfschemes_web.uploads import audit
 
 _Answer = tuple[str, int]
 _OK, _UNUSABLE = 200, 422
@@ -47,8 +46,7 @@ class _Pages:
     def schemes(self) -> str:
         schemes, problems = self._loaded
         query = flask.request.args.get("q", "")
-        words = list(map(_folded, query.split()))
-        found = [it for it in schemes if all(word in _search_text(it) for word in words)]
+        found = [scheme for scheme in schemes if _matches(scheme, query)]
         return flask.render_template("schemes.html", query=query, schemes=found, problems=problems)
 
     def bet(self, name: str) -> _Answer:
@@ -59,14 +57,15 @@ class _Pages:
         request = flask.request
         page: dict[str, Any] = {
             "scheme": scheme,
-            "result_fields": list(fields.result_fields(scheme)),
-            "payout_fields": list(fields.payout_fields(scheme)),
-            "values": fields.example(scheme) if "example" in request.args else {},
+            "result_fields": list(bet_form.result_fields(scheme)),
+            "payout_fields": list(bet_form.payout_fields(scheme)),
+            "values": bet_form.example(scheme) if "example" in request.args else {},
         }
         if request.method == "POST":
             page["values"] = form = request.form
             try:
-                page["checked"] = check_bet(scheme, form, self._catalogue, self._limits.steps)
+                steps = self._limits.steps
+                page["checked"] = bet_form.check_bet(scheme, form, self._catalogue, steps)
             except PfschemesError as error:
                 page["error"] = str(error)
         return _render("bet.html", page)
@@ -102,10 +101,7 @@ def _render(template: str, page: dict[str, Any]) -> _Answer:
     return flask.render_template(template, **page), _UNUSABLE if "error" in page else _OK
 
 
-def _search_text(scheme: Scheme) -> str:
-    return " ".join(map(_folded, (scheme.id, scheme.title, scheme.evidence)))
-
-
-def _folded(text: str) -> str:
-    """Without case or punctuation, so that "BC.Game" finds `bcgame`."""
-    return "".join(filter(str.isalnum, text.casefold()))
+def _matches(scheme: Scheme, query: str) -> bool:
+    """Case and punctuation do not count, so that "BC.Game" finds `bcgame`."""
+    text = " ".join(map(plain_name, (scheme.id, scheme.title, scheme.evidence)))
+    return all(plain_name(word) in text for word in query.split())

@@ -1,22 +1,66 @@
-"""Serves the page to this computer alone."""
+"""`pfschemes serve`, which serves the page to this computer alone."""
 
 import logging
 import os
+from importlib.util import find_spec
 
-from waitress.server import create_server
+import click
 
-from pfschemes import PfschemesError
-from pfschemes_web.app import create_app
+from pfschemes import MissingExtraError, PfschemesError, echo
 from pfschemes_web.limits import Limits
 
+_USUAL = Limits()
 _LOOPBACK = "127.0.0.1"
 _ALL_IN_MEMORY = 2**62
+
+
+@click.command("serve")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    help="0 takes any free one.",
+)
+@click.option(
+    "--max-upload",
+    "megabytes",
+    type=click.IntRange(1),
+    default=_USUAL.megabytes,
+    show_default=True,
+    metavar="MB",
+    help="The most that one audit's files may hold together.",
+)
+@click.option(
+    "--max-steps",
+    "steps",
+    type=click.IntRange(0),
+    default=_USUAL.steps,
+    show_default=True,
+    metavar="N",
+    help="The longest walk along a hash chain, beyond what checkpoints spare.",
+)
+def serve(port: int, megabytes: int, steps: int) -> None:
+    """Serve a verifier to the browser on this computer.
+
+    It listens on 127.0.0.1 alone, loads nothing from the network and keeps nothing.
+    """
+    if not (find_spec("flask") and find_spec("waitress")):
+        raise MissingExtraError("the web page", "web")
+    server = Server(port, Limits(megabytes, steps))
+    echo(f"Open {server.url} in your browser. Press Ctrl+C to stop.")
+    server.run()
 
 
 class Server:
     """Listens from the moment it is made. It keeps no log of requests."""
 
     def __init__(self, port: int, limits: Limits) -> None:
+        # These need the web extra, which listing the commands does not.
+        from waitress.server import create_server
+
+        from pfschemes_web.app import create_app
+
         # A browser's few requests at once are not worth a warning.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         try:

@@ -134,7 +134,7 @@ def test_a_folder_is_checked_whole_whatever_one_file_holds(cli, tmp_path):
     )
     assert cli("check", *sorted(tmp_path.glob("mine/*.yaml"))).out == result.out
     by_site = cli("check", "mine", "--schemes-dir", tmp_path, "--json").json
-    assert [it["scheme"] for it in by_site["schemes"]] == ["mine/broken", "mine/dice"]
+    assert [check["scheme"] for check in by_site["schemes"]] == ["mine/broken", "mine/dice"]
 
 
 @pytest.mark.parametrize("target", ["none.yaml", "_base.yaml", "stake/dyce", "."])

@@ -130,7 +130,7 @@ def test_a_mapping_that_misbehaves_is_a_plugin_error(tmp_path, mapping):
 
 
 def test_a_function_cannot_spoil_a_value_that_is_used_again(tmp_path):
-    catalogue = catalogue_with(rough=adding("functions", "wipe", lambda it: it.fill(0) or it))
+    catalogue = catalogue_with(rough=adding("functions", "wipe", lambda x: x.fill(0) or x))
     path = write(tmp_path / "a.yaml", steps="{x: bits(8)}", outcome="wipe(x) + x")
     assert catalogue.get(path).roll(SERVER, CLIENT, 1) == digest(1)[0]
 
@@ -139,7 +139,9 @@ def test_a_vector_that_needs_a_missing_extra_is_skipped(tmp_path):
     mapping = adding("mappings", "it", raising(MissingExtraError("This game", "bls")))
     path = write(tmp_path / "a.yaml", outcome="{plugin: it}", vectors=vector())
     check = check_scheme(path, catalogue_with(heavy=mapping))
-    assert [(it.level, it.kind) for it in check.problems] == [("skipped", "missing-extra")]
+    assert [(problem.level, problem.kind) for problem in check.problems] == [
+        ("skipped", "missing-extra")
+    ]
     assert (check.ok, check.passed) == (True, 0)
 
 
@@ -167,7 +169,7 @@ def test_a_plugins_scheme_cannot_take_a_catalogue_id():
 
 def test_two_plugins_may_give_their_folders_one_name(tmp_path):
     folders = {name: write(tmp_path / name / f"{name}.yaml").parent for name in ("one", "two")}
-    plugins = {name: adding("scheme_folders", "schemes", it) for name, it in folders.items()}
+    plugins = {name: adding("scheme_folders", "schemes", path) for name, path in folders.items()}
     assert {"one", "two"} <= set(catalogue_with(**plugins).ids())
 
 

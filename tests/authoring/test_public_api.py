@@ -14,6 +14,7 @@ UndefinedOutcomeError UnknownSchemeError Verdict analyze bar_chart chains_of che
 default_catalogue echo echo_json echo_table games_from get_scheme headline hookimpl identify
 json_option line_chart locate params_option recompute report_html show_outcome verify
 BetColumns Filter Reader Result StreamColumns declare in_parallel replacing row_bytes
+plain_name tidy_hex
 """
 
 
@@ -38,4 +39,4 @@ def test_our_own_plugins_import_the_public_names_alone():
         if name.startswith("pfschemes.")
     }
     assert len(found) > 20
-    assert [it for it in found if it[0].removeprefix("pfschemes.") not in PUBLIC.split()] == []
+    assert {name.removeprefix("pfschemes.") for name, _ in found} <= set(PUBLIC.split())

@@ -479,7 +479,7 @@ BCGAME = {
     "limbo": lambda b, house_edge_percent: (
         max(100, int((100 - house_edge_percent) / (1 - lead(b.plain(), 13) / 2**52))) / 100
     ),
-    "plinko": lambda b, rows: "".join("LR"[it > 2**31] for it in words(b.plain("sha512"))[:rows]),
+    "plinko": lambda b, rows: "".join("LR"[n > 2**31] for n in words(b.plain("sha512"))[:rows]),
     "coinflip": bc_flips(window),
     "coinflip-v1": bc_flips(front),
     "hilo": bc_cards(window),

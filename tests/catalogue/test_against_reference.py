@@ -60,11 +60,13 @@ def random_params(scheme, rng):
     }
     params = {}
     for name in sorted(scheme.needed_params):
-        it = scheme.params[name]
+        parameter = scheme.params[name]
         if name in special:
             params[name] = special[name]
         else:
-            params[name] = rng.choice(it.enum or range(it.minimum, min(it.maximum, 70) + 1))
+            params[name] = rng.choice(
+                parameter.enum or range(parameter.minimum, min(parameter.maximum, 70) + 1)
+            )
     if "tiles" in params and "mines" in params:
         params["mines"] = rng.randrange(1, params["tiles"])
     return params
@@ -173,9 +175,9 @@ def test_the_php_library_finds_its_own_busts():
 def test_the_largest_settings_stay_within_the_limits(scheme_id):
     scheme, rng = get_scheme(scheme_id), random.Random(0)
     params = random_params(scheme, rng)
-    for name, it in scheme.params.items():
-        if it.type == "integer":
-            params[name] = max(it.enum) if it.enum else it.maximum
+    for name, parameter in scheme.params.items():
+        if parameter.type == "integer":
+            params[name] = max(parameter.enum) if parameter.enum else parameter.maximum
     bet = reference.Bet(*random_seeds(scheme, rng), 7, scheme.constants, lambda digest: digest)
     assert scheme.roll(bet.server, bet.client, 7, params) == reference.outcome(
         scheme_id, bet, params

@@ -55,7 +55,7 @@ def test_every_scheme_loads_and_has_a_title_of_its_own():
 def test_no_grade_is_better_than_its_vectors(scheme_id):
     scheme = get_scheme(scheme_id)
     assert scheme.definition.keys["sources"]
-    assert all(it.evidence == "computed" or it.source for it in scheme.vectors)
+    assert all(vector.evidence == "computed" or vector.source for vector in scheme.vectors)
     earned = best_grade(vector.evidence for vector in scheme.vectors)
     if scheme_id in WITHOUT_AN_EXAMPLE:
         earned = get_scheme("dicesim/dice-sha512").evidence
@@ -67,19 +67,19 @@ def test_no_grade_is_better_than_its_vectors(scheme_id):
 def test_quoted_results_are_the_outside_ones(scheme_id):
     scheme = get_scheme(scheme_id)
     outside = [
-        (it["server_seed"], it.get("nonce"), it["outcome"], it["evidence"])
-        for it in outside_results(scheme_id)
+        (bet["server_seed"], bet.get("nonce"), bet["outcome"], bet["evidence"])
+        for bet in outside_results(scheme_id)
     ]
-    for it in scheme.vectors:
-        quoted = (it.server_seed, it.nonce, it.outcome, it.evidence)
-        assert it.evidence == "computed" or quoted in outside
+    for vector in scheme.vectors:
+        quoted = (vector.server_seed, vector.nonce, vector.outcome, vector.evidence)
+        assert vector.evidence == "computed" or quoted in outside
 
 
 @pytest.mark.parametrize("scheme_id", IDS)
 def test_the_eras_of_a_game_share_a_nonce_counter(scheme_id):
     scheme = get_scheme(scheme_id)
-    counting = [it for it in default_catalogue().eras(scheme) if "nonce" in it.inputs]
-    assert {it.nonces.counter for it in counting} <= {scheme.nonces.counter}
+    counting = [era for era in default_catalogue().eras(scheme) if "nonce" in era.inputs]
+    assert {era.nonces.counter for era in counting} <= {scheme.nonces.counter}
 
 
 def test_games_share_a_counter_only_where_that_is_known():
@@ -97,8 +97,10 @@ def test_games_share_a_counter_only_where_that_is_known():
 def test_every_scheme_that_the_outside_data_names_is_here():
     text = "".join(path.read_text(encoding="utf-8") for path in (SHARED / "sites").glob("*.md"))
     sites = {name.partition("/")[0] for name in IDS}
-    named = {it for it in re.findall(r"`([\w-]+/[\w-]+)`", text) if it.partition("/")[0] in sites}
-    named |= {f"{it.parent.name}/{it.stem}" for it in SHARED.glob("vectors/*/*.jsonl")}
+    named = {
+        name for name in re.findall(r"`([\w-]+/[\w-]+)`", text) if name.partition("/")[0] in sites
+    }
+    named |= {f"{path.parent.name}/{path.stem}" for path in SHARED.glob("vectors/*/*.jsonl")}
     assert named <= set(IDS)
 
 
@@ -106,7 +108,7 @@ def test_every_scheme_that_the_outside_data_names_is_here():
 def test_every_outside_result_and_commitment_verifies():
     files = sorted(SHARED.glob("vectors/*/*.jsonl"))
     records = [json.loads(line) for path in files for line in path.read_bytes().splitlines()]
-    committed = {it["commitment"].lower() for it in records if "commitment" in it}
+    committed = {bet["commitment"].lower() for bet in records if "commitment" in bet}
     report = verify(*files, max_steps=0)
     counts = report.as_dict()
     assert counts["outcomes"] == {"matched": 3505, "mismatched": 0, "unchecked": 0}

@@ -78,7 +78,9 @@ def test_show_tells_what_a_scheme_needs(cli):
 def test_show_as_json(cli):
     shown = cli("show", "housebets/mines", "--json").json
     assert shown["inputs"] == ["server_seed", "client_seed", "nonce"]
-    required = {it["name"]: it["required"] for it in shown["parameters"] + shown["bet_parameters"]}
+    required = {
+        one["name"]: one["required"] for one in shown["parameters"] + shown["bet_parameters"]
+    }
     assert required == {"tiles": False, "mines": True, "picks": True}
     assert shown["definition"]["digest"] == {"algorithm": "hmac-sha256", "key": "{server_seed}"}
     assert cli("show", "stake/limbo", "--json").json["other_eras"] == ["stake/limbo-v1"]

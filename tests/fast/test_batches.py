@@ -113,7 +113,7 @@ def test_seeds_as_bytes_give_what_their_text_does(name):
     text = np.frombuffer("".join(seeds).upper().encode(), np.uint8).reshape(300, 64)
     for column in (HexRows(raw), text, Coded.of(seeds)):
         batch = Batch(300, column, "client", 1)
-        assert scheme.compute(batch).tolist() == [scheme.roll(it, "client", 1) for it in seeds]
+        assert scheme.compute(batch).tolist() == [scheme.roll(seed, "client", 1) for seed in seeds]
         assert scheme.commitments(batch)[0] == list(map(scheme.commit, seeds))
 
 

@@ -42,7 +42,7 @@ def test_the_examples_replay_in_a_new_process_and_are_ranked(simulate, tmp_path)
     ranked = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     assert [run["rank"] for run in ranked] == [1, 2, 3]
     assert [run["file"] for run in ranked] == sorted(
-        summaries, key=lambda it: -summaries[it]["profit"]
+        summaries, key=lambda name: -summaries[name]["profit"]
     )
     assert all(run.items() >= summaries[run["file"]].items() for run in ranked)
 

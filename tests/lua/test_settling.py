@@ -175,6 +175,24 @@ def test_the_chance_of_ruin_is_the_gamblers(play):
 @pytest.mark.parametrize("high", ["true", "false"])
 def test_a_chance_finer_than_the_rolls_cannot_beat_the_house(play, high):
     script = f"chance = CHANCE nextbet = 0.001 bethigh = {high} function dobet() end"
-    fine, whole = (play(script.replace("CHANCE", it), bets=30_000) for it in ("1e-6", "0.01"))
+    fine, whole = (play(script.replace("CHANCE", text), bets=30_000) for text in ("1e-6", "0.01"))
     assert fine["wins"] > 0
     assert fine["profit"] == whole["profit"] == pytest.approx(fine["wins"] * 9.9 - 30)
+
+
+@pytest.mark.parametrize("sides", [100, 1024, 10**6])
+def test_a_die_that_states_no_facts_has_the_scale_that_its_parameters_give(play, sides):
+    wins = UNDER.replace("<=", "<")
+    keys = {
+        "extends": "dicesim/_generator",
+        "digest": {"algorithm": "hmac-sha512", "key": "{server_seed}"},
+        "params": {"sides": {"type": "integer", "default": 100}},
+        "outcome": "floor(fraction() * sides)",
+        "bet": {"wins": wins, "multiplier": "0.98 * sides / target"},
+    }
+    script = "chance = 25 bethigh = false nextbet = 1 function dobet() end"
+    scheme = pfschemes.default_catalogue().define("own/sides", keys)
+    summary = play(script, bets=200, balance=1000, scheme=scheme, params={"sides": sides})
+    won = sum(roll(SERVER, nonce) < 25 for nonce in range(200))
+    assert (summary["wins"], summary["house_edge"]) == (won, 0.02)
+    assert summary["profit"] == pytest.approx(3.92 * won - 200)

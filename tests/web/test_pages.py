@@ -7,7 +7,7 @@ import re
 import pytest
 
 import pfschemes
-from pfschemes_web import bets, fields
+from pfschemes_web import bet_form
 from pfschemes_web.app import create_app
 from pfschemes_web.limits import Limits
 from support import ROOT
@@ -42,7 +42,7 @@ def upload(client, *files, **form):
 
 @pytest.mark.parametrize("name", pfschemes.default_catalogue().ids())
 def test_every_schemes_example_can_be_entered_and_matches(client, name):
-    example = fields.example(pfschemes.get_scheme(name))
+    example = bet_form.example(pfschemes.get_scheme(name))
     form = client.get(f"/bet/{name}?example=1").text
     assert set(re.findall(r'<(?:input|select) id="[^"]+" name="([^"]+)"', form)) == set(example)
     answer = words(client.post(f"/bet/{name}", data=example))
@@ -130,7 +130,7 @@ def test_files_of_one_name_are_told_apart(client):
 
 def test_options_and_pasted_seeds(client, dice_bet):
     bets = [dice_bet(nonce=nonce) for nonce in range(1, 6)]
-    table = "Turn,Lucky thing\n" + "".join(f"{it['nonce']},{it['outcome']}\n" for it in bets)
+    table = "Turn,Lucky thing\n" + "".join(f"{bet['nonce']},{bet['outcome']}\n" for bet in bets)
     form = {
         "scheme": "stake/dice",
         "client_seed": "lucky",
@@ -198,7 +198,7 @@ def test_a_crash_shows_and_logs_no_seed(client, dice_bet, monkeypatch, caplog):
     def crash(*histories, server_seed, **options):
         raise RuntimeError(server_seed)
 
-    monkeypatch.setattr(bets.pfschemes, "verify", crash)
+    monkeypatch.setattr(pfschemes, "verify", crash)
     bet = dice_bet()
     response = client.post("/bet/stake/dice", data=bet)
     assert response.status_code == 500

@@ -1,4 +1,4 @@
--- Turns a chance and a side into a bet on the scheme's rule. See game.py for the other half.
+-- Turns a chance and a side into a bet on the scheme's rule. See odds.py for the other half.
 
 local host, job, import = ...
 local money = import("money")

@@ -1,4 +1,4 @@
-"""What Numba cannot say by itself: vectors with a word for each lane, and bare addresses.
+"""All use of Numba: compiling, and the SIMD vectors and bare addresses that it lacks.
 
 Each function under `@operation` runs while the kernel is compiled, and emits LLVM instructions.
 """
@@ -7,17 +7,31 @@ import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from llvmlite import ir
-from numba import types
+from numba import cfunc, njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
 from pfschemes_fast.layout import CHUNK, LANES
 from pfschemes_fast.sha2 import Variant
 
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 _BYTE, _INT = ir.IntType(8), ir.IntType(64)
+
+
+def inlined(function: _Function) -> _Function:
+    """Compile a part of the kernel: once, for 64-bit integers, and only to be inlined."""
+    arguments = (types.int64,) * function.__code__.co_argcount
+    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(_Function, njit([arguments], error_model="numpy", **options)(function))
+
+
+def c_function(function: Callable[..., None]) -> Any:
+    """Compile the kernel itself, as a C function of 64-bit integers."""
+    arguments = (types.int64,) * function.__code__.co_argcount
+    return cfunc(types.void(*arguments), error_model="numpy")(function)
 
 
 def operation(emit: Callable[..., Any]) -> Any:
@@ -56,76 +70,76 @@ def shared(name: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
 
 
 @dataclass(frozen=True)
-class Vector:
+class Simd:
     """Integers side by side. Arithmetic wraps, and a plain number stands for itself in each."""
 
     builder: Any
     value: Any
 
     @staticmethod
-    def load(builder: Any, address: Any, bits: int, count: int) -> "Vector":
-        return Vector(builder, _load(builder, address, ir.VectorType(ir.IntType(bits), count)))
+    def load(builder: Any, address: Any, bits: int, count: int) -> "Simd":
+        return Simd(builder, _load(builder, address, ir.VectorType(ir.IntType(bits), count)))
 
     def store(self, address: Any) -> None:
         _store(self.builder, address, self.value)
 
-    def __add__(self, other: "Vector | int") -> "Vector":
+    def __add__(self, other: "Simd | int") -> "Simd":
         return self._emit(self.builder.add, other)
 
-    def __and__(self, other: "Vector | int") -> "Vector":
+    def __and__(self, other: "Simd | int") -> "Simd":
         return self._emit(self.builder.and_, other)
 
-    def __or__(self, other: "Vector | int") -> "Vector":
+    def __or__(self, other: "Simd | int") -> "Simd":
         return self._emit(self.builder.or_, other)
 
-    def __xor__(self, other: "Vector | int") -> "Vector":
+    def __xor__(self, other: "Simd | int") -> "Simd":
         return self._emit(self.builder.xor, other)
 
-    def __lshift__(self, bits: int) -> "Vector":
+    def __lshift__(self, bits: int) -> "Simd":
         return self._emit(self.builder.shl, bits)
 
-    def __rshift__(self, bits: int) -> "Vector":
+    def __rshift__(self, bits: int) -> "Simd":
         return self._emit(self.builder.lshr, bits)
 
-    def rotated(self, bits: int) -> "Vector":
+    def rotated(self, bits: int) -> "Simd":
         width: int = self.value.type.element.width
         return (self >> bits) | (self << (width - bits))
 
-    def where(self, tests: Any, otherwise: "Vector") -> "Vector":
-        return Vector(self.builder, self.builder.select(tests, self.value, otherwise.value))
+    def where(self, tests: Any, otherwise: "Simd") -> "Simd":
+        return Simd(self.builder, self.builder.select(tests, self.value, otherwise.value))
 
     def above(self, limit: int) -> Any:
         return self.builder.icmp_signed(">", self.value, self._operand(limit))
 
-    def picked(self, places: Sequence[int], more: "Vector | None" = None) -> "Vector":
+    def picked(self, places: Sequence[int], more: "Simd | None" = None) -> "Simd":
         """The items at these places of this vector and `more`, end to end."""
         mask = ir.Constant(ir.VectorType(ir.IntType(32), len(places)), list(places))
         both = self.value, (more or self).value
-        return Vector(self.builder, self.builder.shuffle_vector(*both, mask))
+        return Simd(self.builder, self.builder.shuffle_vector(*both, mask))
 
-    def byte_swapped(self) -> "Vector":
+    def byte_swapped(self) -> "Simd":
         kind, size = self.value.type, self.value.type.element.width // 8
         count = kind.count * size
-        octets = Vector(self.builder, self.builder.bitcast(self.value, ir.VectorType(_BYTE, count)))
+        octets = Simd(self.builder, self.builder.bitcast(self.value, ir.VectorType(_BYTE, count)))
         swapped = octets.picked([place ^ (size - 1) for place in range(count)])
-        return Vector(self.builder, self.builder.bitcast(swapped.value, kind))
+        return Simd(self.builder, self.builder.bitcast(swapped.value, kind))
 
-    def _operand(self, other: "Vector | int") -> Any:
+    def _operand(self, other: "Simd | int") -> Any:
         kind = self.value.type
-        return other.value if isinstance(other, Vector) else ir.Constant(kind, [other] * kind.count)
+        return other.value if isinstance(other, Simd) else ir.Constant(kind, [other] * kind.count)
 
-    def _emit(self, instruction: Any, other: "Vector | int") -> "Vector":
-        return Vector(self.builder, instruction(self.value, self._operand(other)))
+    def _emit(self, instruction: Any, other: "Simd | int") -> "Simd":
+        return Simd(self.builder, instruction(self.value, self._operand(other)))
 
 
-def _zipped(first: Vector, second: Vector) -> list[Vector]:
+def _zipped(first: Simd, second: Simd) -> list[Simd]:
     """The items of the two in turn, as two vectors."""
     count = first.value.type.count
     places = [place + side for place in range(count) for side in (0, count)]
     return [first.picked(places[:count], second), first.picked(places[count:], second)]
 
 
-def _transposed(rows: list[Vector]) -> list[Vector]:
+def _transposed(rows: list[Simd]) -> list[Simd]:
     """A matrix read down its columns. As with cards, a few perfect shuffles do it."""
     half = len(rows) // 2
     for _ in range(half.bit_length()):
@@ -168,7 +182,7 @@ def trailing_zeros(builder: Any, value: Any) -> Any:
 
 @operation
 def copy_chunk(builder: Any, target: Any, source: Any) -> None:
-    Vector.load(builder, source, 8, CHUNK).store(target)
+    Simd.load(builder, source, 8, CHUNK).store(target)
 
 
 @operation
@@ -179,28 +193,26 @@ def clear_chunk(builder: Any, target: Any) -> None:
 @operation
 def hex_chunk(builder: Any, target: Any, source: Any) -> None:
     """Write a chunk as twice as many hex digits."""
-    octets = Vector.load(builder, source, 8, CHUNK)
+    octets = Simd.load(builder, source, 8, CHUNK)
     places = _spaced(builder, target, _INT(CHUNK), 2)
     for digits, place in zip(_zipped(octets >> 4, octets & 15), places, strict=True):
         (digits + (ord("a") - 10)).where(digits.above(9), digits + ord("0")).store(place)
 
 
-def _all_rounds(
-    builder: Any, variant: Variant, state: list[Vector], block: list[Vector]
-) -> list[Vector]:
+def _all_rounds(builder: Any, variant: Variant, state: list[Simd], block: list[Simd]) -> list[Simd]:
     """Emit sixteen rounds in a loop: unrolled further, they outgrow the instruction cache."""
     word = state[0].value.type.element
     table = ir.Constant(ir.ArrayType(word, variant.rounds), variant.round_constants())
     constants = cgutils.global_constant(builder, f"{variant.name}_constants", table)
     slots = [cgutils.alloca_once_value(builder, vector.value) for vector in (*state, *block)]
 
-    def constant(first: Any, offset: int) -> Vector:
+    def constant(first: Any, offset: int) -> Simd:
         place = builder.gep(constants, [_INT(0), builder.add(first, _INT(offset))])
         alone = builder.bitcast(builder.load(place), ir.VectorType(word, 1))
-        return Vector(builder, alone).picked([0] * LANES)
+        return Simd(builder, alone).picked([0] * LANES)
 
-    def sixteen_rounds(first: Any) -> tuple[list[Vector], list[Vector]]:
-        words = [Vector(builder, builder.load(slot)) for slot in slots]
+    def sixteen_rounds(first: Any) -> tuple[list[Simd], list[Simd]]:
+        words = [Simd(builder, builder.load(slot)) for slot in slots]
         sixteen = (constant(first, offset) for offset in range(16))
         return variant.sixteen_rounds(words[:8], words[8:], sixteen)
 
@@ -220,8 +232,8 @@ def state_operations(variant: Variant) -> tuple[Any, Any, Any, Any, Any]:
     def places(builder: Any, state: Any, count: int = 8) -> list[Any]:
         return _spaced(builder, state, _INT(LANES * variant.word_bytes), count)
 
-    def load(builder: Any, state: Any, count: int = 8) -> list[Vector]:
-        return [Vector.load(builder, at, bits, LANES) for at in places(builder, state, count)]
+    def load(builder: Any, state: Any, count: int = 8) -> list[Simd]:
+        return [Simd.load(builder, at, bits, LANES) for at in places(builder, state, count)]
 
     def fill(builder: Any, state: Any, words: Sequence[int]) -> None:
         kind = ir.VectorType(ir.IntType(bits), LANES)
@@ -243,7 +255,7 @@ def state_operations(variant: Variant) -> tuple[Any, Any, Any, Any, Any]:
     def gather(builder: Any, block: Any, text: Any, lane: Any) -> None:
         """Make a block of vectors from the start of each lane of text."""
         starts = _spaced(builder, text, lane, LANES)
-        words = _transposed([Vector.load(builder, at, bits, 16).byte_swapped() for at in starts])
+        words = _transposed([Simd.load(builder, at, bits, 16).byte_swapped() for at in starts])
         for place, word in zip(places(builder, block, 16), words, strict=True):
             word.store(place)
 
@@ -252,7 +264,7 @@ def state_operations(variant: Variant) -> tuple[Any, Any, Any, Any, Any]:
     def compress(builder: Any, after: Any, before: Any, block: Any, left: Any) -> None:
         """Take in a block, except in the lanes whose count in `left` has run out."""
         new = _all_rounds(builder, variant, load(builder, before), load(builder, block, 16))
-        busy = Vector.load(builder, left, 64, LANES).above(0)
+        busy = Simd.load(builder, left, 64, LANES).above(0)
         for place, word, old in zip(
             places(builder, after), new, load(builder, before), strict=True
         ):

@@ -1,12 +1,13 @@
-"""A scheme's bet rule, in the terms of a script: a chance and a side.
+"""A scheme's bet rule in the terms of a script, which names a chance and a side.
 
-Asking the rule about each bet would take hundreds of times as long as the bet. So the rule is
-probed for where a bet wins and for what it pays, Lua settles by that (see odds.lua), and the
-rule then confirms each chance and side that was played.
+Asking the rule about each bet would take hundreds of times as long as the bet. So it is asked once
+for what no scheme states: whether a tie wins, where high bets are measured from, and whether it
+pays a constant over the chance. Lua settles by the answers (see odds.lua), and the rule then
+confirms each chance and side that was played.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -14,8 +15,7 @@ from typing import Any
 import numpy as np
 
 from pfschemes import InputError, Scheme, get_scheme
-from pfschemes_lua.dice import Dice, Doubles, is_throughput
-from pfschemes_lua.errors import RefusedBetError
+from pfschemes_lua.dice import Dice, Doubles, throughput_params
 from pfschemes_lua.settings import DEFAULT_SCHEME
 
 # Chances are counted in units so small that any target still has a double of its own.
@@ -23,8 +23,12 @@ _PERCENT = 10**12
 _WHOLE = 100 * _PERCENT
 _EVEN = 50 * _PERCENT
 _PROBES = np.concatenate([np.geomspace(1, _EVEN, 48), _WHOLE - np.geomspace(1, _EVEN, 48)])
-_SET_BY_THE_RUN = ("target", "condition", "lower", "upper", "rolls", "first_cursor")
+_SET_BY_THE_RUN = ("target", "condition", "lower", "upper")
 _MOST_CONFIRMED = 2**16
+
+
+class RefusedBetError(Exception):
+    """The scheme's rule cannot settle a bet. It reaches users as a `ScriptError`."""
 
 
 @dataclass(frozen=True)
@@ -39,18 +43,19 @@ def as_pair(amount: Fraction) -> list[float]:
     return [float(amount), float(amount - Fraction(float(amount)))]
 
 
-class Game:
+class Odds:
     """A bet is named by `signed_units`: its chance in units, negative if it is on high."""
 
     def __init__(self, scheme: Scheme, params: Mapping[str, str]) -> None:
-        if taken := [name for name in _SET_BY_THE_RUN if name in params]:
+        throughput = throughput_params(scheme)
+        if taken := [name for name in (*_SET_BY_THE_RUN, *throughput) if name in params]:
             raise InputError(f"{taken[0]} is set by the script's bets, and cannot be given")
-        self._payer = get_scheme(DEFAULT_SCHEME) if is_throughput(scheme) else scheme
+        self._payer = get_scheme(DEFAULT_SCHEME) if throughput else scheme
         rule = self._payer.bet
         if scheme.chain or not (rule and rule.pays and {"target", "upper"} & rule.params.keys()):
             raise InputError(f"{scheme.id} is not a dice scheme with a bet rule that pays")
         self._rule, self.params = rule, params
-        self.dice = Dice(scheme, {k: v for k, v in params.items() if k not in rule.params})
+        self.dice = Dice(scheme, {name: params[name] for name in params if name not in rule.params})
         self._is_band: bool = "target" not in rule.params
         self._units_a_roll: float = _WHOLE / self.dice.span
         self._step: int = round(self._units_a_roll / 10**self.dice.places)
@@ -101,11 +106,7 @@ class Game:
 
     def settle(self, high: bool, targets: Doubles, rolls: Doubles, stake: Any = 1) -> Any:
         """The rule's `Settlement` of bets on one side."""
-        outcomes = replace(self.dice.sample.take(np.zeros(len(rolls), int)), value=rolls)
-        with self._payer.faults_located():
-            return self._rule.settle(
-                outcomes, {**self.params, **self.choices(high, targets)}, stake
-            )
+        return self._payer.settle(rolls, {**self.params, **self.choices(high, targets)}, stake)
 
     def payout(self, bet: int, signed_units: float, stake: float) -> Fraction:
         """What the rule pays for one winning bet."""
@@ -118,7 +119,7 @@ class Game:
 
     def confirm(self, bets: Doubles, signed_units: Doubles) -> None:
         """Raise `RefusedBetError` for the first bet that the rule does not settle as Lua did."""
-        new = np.array([it not in self._confirmed for it in signed_units.tolist()])
+        new = np.array([bet not in self._confirmed for bet in signed_units.tolist()])
         faults = []
         for high in (False, True):
             rows = np.flatnonzero(new & ((signed_units < 0) == high))
@@ -151,10 +152,11 @@ class Game:
     @property
     def _highest_roll(self) -> float:
         # A band leaves out its upper end.
-        return (_WHOLE - self._step * self._is_band) / self._units_a_roll
+        return (_WHOLE - self._step if self._is_band else _WHOLE) / self._units_a_roll
 
     def _settle_as_won(self, high: bool, targets: Doubles, stake: Any = 1) -> Any:
-        return self.settle(high, targets, np.full(len(targets), self._highest_roll * high), stake)
+        roll = self._highest_roll if high else 0.0
+        return self.settle(high, targets, np.full(len(targets), roll), stake)
 
     def _multiplier(self, high: bool, target_units: int) -> Fraction:
         """0 if the rule refuses the bet."""
@@ -163,7 +165,7 @@ class Game:
         return multiplier
 
     def _find_top(self) -> int:
-        """The top roll in units, 100 or 99.99 say: whichever pays high as low is paid."""
+        """Where high bets are measured from, such as 100 or 99.99: it pays both sides alike."""
         chance = _WHOLE // 10
         low = self._multiplier(False, chance)
         tops = (_WHOLE, _WHOLE - self._step)
@@ -172,7 +174,7 @@ class Game:
     def _probe(self, high: bool) -> _Side:
         middle = np.array([self.dice.span / 2])
         tie_wins = bool(self.settle(high, middle, middle).wins[0])
-        if self._rule.payout or not self._rule.multiplier or "stake" in self._rule.multiplier.names:
+        if not self._rule.flat_multiplier:
             return _Side(tie_wins, None)
         chances = np.ceil(_PROBES / self._grain) * self._grain
         settled = self._settle_as_won(high, self.targets(-chances if high else chances))
