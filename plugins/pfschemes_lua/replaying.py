@@ -134,9 +134,8 @@ def _rerun(
         if progress:
             progress("replaying", placed, claimed)
 
-    with open_simulation(
-        settings, _scheme(settings.scheme, stand_in), "script", watch
-    ) as simulation:
+    scheme = _scheme(settings.scheme, stand_in)
+    with open_simulation(settings, scheme, "script", watch) as simulation:
         try:
             run = simulation.play_all()
         except ScriptError as error:
