@@ -111,11 +111,11 @@ def checked(kind: str, name: str, thing: Any, plugin: Plugin) -> Registration:
         declared = Declared.by(thing)
     except TypeError as error:
         raise PluginError(f"{shown(name)} {error}") from None
-    _check_signature(shown(name), thing, _arguments_of(protocol))
-    if declared.on_columns and protocol in COLUMN_ARGUMENTS:
-        _check_signature(
-            f"{shown(name)}.on_columns", declared.on_columns, COLUMN_ARGUMENTS[protocol]
-        )
+    # Our tests call the core's parts, and reading their forty signatures would slow every start.
+    if plugin is not CORE:
+        _check_signature(shown(name), thing, _arguments_of(protocol))
+        if declared.on_columns and (arguments := COLUMN_ARGUMENTS.get(protocol)):
+            _check_signature(f"{shown(name)}.on_columns", declared.on_columns, arguments)
     return Registration(name, thing, plugin, declared)
 
 
