@@ -30,7 +30,7 @@ from pfschemes.analysis.tallies import as_array
 from pfschemes.errors import DefinitionError
 from pfschemes.formula import arithmetic, limits
 from pfschemes.formula.evaluator import Branch, Names, Primitive, Traversal
-from pfschemes.formula.functions import choices, lists, numbers, reads
+from pfschemes.formula.functions import lists, numbers, reads
 from pfschemes.formula.run import Run
 from pfschemes.formula.selection import look_up
 from pfschemes.formula.syntax import Formula, Function
@@ -416,11 +416,11 @@ class Tracer(Traversal):
 _READS: dict[Primitive, Callable[..., Value]] = {
     reads.bits: Tracer._bits,
     reads.fraction: Tracer._fraction,
-    choices.randint: Tracer._randint,
-    choices.pick: Tracer._pick,
-    choices.weighted: Tracer._weighted,
-    choices.draw: Tracer._draw,
-    choices.shuffle: Tracer._shuffle,
+    reads.randint: Tracer._randint,
+    reads.pick: Tracer._pick,
+    reads.weighted: Tracer._weighted,
+    reads.draw: Tracer._draw,
+    reads.shuffle: Tracer._shuffle,
 }
 
 

@@ -10,15 +10,13 @@ import numpy as np
 from pfschemes._util.columns import Array, Coded
 from pfschemes._util.row_errors import RowError
 from pfschemes._util.text import counted, tidy_hex
-from pfschemes.audit.findings import FindingGroup, each_row, first_rows
+from pfschemes.audit.findings import FindingGroup, each_row, first_rows, in_words
 from pfschemes.audit.policy import COMMITMENT, rule_on
 from pfschemes.audit.report import Counts
-from pfschemes.audit.wording import in_words
-from pfschemes.batches import Batch
 from pfschemes.doubts import Doubt, Reason, doubt
-from pfschemes.errors import InputError, shown
-from pfschemes.histories.history import History, SeedPair
-from pfschemes.histories.options import ReadOptions
+from pfschemes.errors import shown
+from pfschemes.histories.history import History, ReadOptions, SeedPair
+from pfschemes.schemes.commitments import commitments_of
 from pfschemes.schemes.scheme import Scheme
 
 # What sites and people put where a seed is still secret, or show of one that they cut short.
@@ -47,23 +45,14 @@ class Seeds:
     broken: list[tuple[Scheme, Array]] = field(default_factory=list)
 
 
-def commitments_of(
+def hashed(
     history: History, scheme: Scheme, seeds: Sequence[str], row: int
 ) -> list[str | RowError | None]:
     """The commitment of each seed with the parameters of `row`, or why it has none."""
-    if not seeds or scheme.committer is None:
+    if scheme.committer is None:
         return [None] * len(seeds)
     params = {name: text for name, text in history.terms[row] if name in scheme.committer.uses}
-    batch = Batch(len(seeds), Coded(seeds, np.arange(len(seeds))), params=params)
-    try:
-        hashes, errors = scheme.commitments(batch)
-    except InputError as error:
-        return [RowError(InputError, str(error))] * len(seeds)
-    found: list[str | RowError | None] = list(hashes)
-    for failure, places in errors.items():
-        for place in places.tolist():
-            found[place] = failure
-    return found
+    return list(map(commitments_of(scheme, seeds, params).get, seeds))
 
 
 def join_seeds(history: History, rows: Array, given: ReadOptions) -> Seeds:
@@ -136,7 +125,7 @@ class _Joiner:
             # White space around a listed seed is no part of it if the hash says so.
             self._hash([*pool, *(seed.strip() for seed in self.history.revealed)])
         promises = list({pair.commitment for pair in odd if pair.server_seed})
-        hashes = commitments_of(self.history, self.scheme, promises, self.row)
+        hashes = hashed(self.history, self.scheme, promises, self.row)
         self.hash_of_commitment = dict(zip(promises, hashes, strict=True))
         self.seed_of = {commitment: seed for seed, commitment in self.hashes.items() if commitment}
         self.promised = {pair.commitment for pair in pairs}
@@ -144,7 +133,7 @@ class _Joiner:
 
     def _hash(self, seeds: list[str]) -> None:
         fresh = [seed for seed in dict.fromkeys(seeds) if seed and seed not in self.hashes]
-        hashes = commitments_of(self.history, self.scheme, fresh, self.row)
+        hashes = hashed(self.history, self.scheme, fresh, self.row)
         self.hashes.update(zip(fresh, hashes, strict=True))
         self.hashes[""] = None
 

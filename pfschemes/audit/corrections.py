@@ -1,8 +1,10 @@
 """Ways to read a history differently: what diagnosis tries, and what `--correct` applies."""
 
+import os
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+import shlex
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -11,12 +13,13 @@ import numpy as np
 from pfschemes._util.columns import Array, Coded
 from pfschemes._util.text import read_number
 from pfschemes.errors import InputError, shown
-from pfschemes.histories.history import History, SeedPair
+from pfschemes.histories.history import History, HistoryLike, ReadOptions, SeedPair
 from pfschemes.schemes.catalogue import Catalogue
 from pfschemes.schemes.compile import compile_scheme
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.schemes.spec import edge_left_by
 from pfschemes.schemes.templates import with_filters
+from pfschemes.sources import Source
 
 
 def _unquoted(seed: str) -> str:
@@ -267,3 +270,69 @@ def _rescaled(history: History, rows: Array, how: str) -> History:
         claim_numbers=np.append(history.claim_numbers, numbers),
         targets=np.where(rows, np.nan, history.targets),
     )
+
+
+@dataclass(frozen=True)
+class Call:
+    """How the audit was asked for."""
+
+    histories: Sequence[HistoryLike]
+    given: ReadOptions
+    corrections: Sequence[str]
+    max_steps: int | None
+
+    def command(self, history: History, scheme: Scheme, fix: Fix, rows: Array, whole: bool) -> str:
+        """`whole` says that `rows` are all of the scheme's."""
+        default = (
+            self.given.scheme.id if isinstance(self.given.scheme, Scheme) else self.given.scheme
+        )
+        only_scheme = len({pair.scheme for pair in history.pairs.values}) == 1
+        selectors = [] if only_scheme else [scheme.id]
+        corrections = ["@".join([str(fix), *selectors])]
+        if not whole:
+            spans = [
+                (name, history.lines[rows[history.files.codes[rows] == code]])
+                for code, name in enumerate(history.files.values)
+            ]
+            corrections = [
+                f"{corrections[0]}@{name}:{lines.min()}-{lines.max()}"
+                for name, lines in spans
+                if len(lines)
+            ]
+        elif fix.what == "scheme" and default == scheme.id and not history.names_schemes:
+            default, corrections = fix.how, []
+        return shlex.join(["pfschemes", "verify", *self._arguments(history, default, corrections)])
+
+    def _arguments(self, history: History, scheme: str | None, corrections: list[str]) -> list[str]:
+        given = self.given
+        files = [
+            _name(file) for file in self.histories if isinstance(file, str | os.PathLike | Source)
+        ]
+        options = [
+            *(("--seeds", _name(file)) for file in given.seeds),
+            ("--scheme", scheme),
+            ("--server-seed", given.server_seed),
+            ("--client-seed", given.client_seed),
+            ("--commitment", given.commitment),
+            *(("-p", f"{name}={value}") for name, value in given.params.items()),
+            *(("--column", f"{name}={value}") for name, value in given.columns.items()),
+            ("--decimal-mark", given.decimal_mark),
+            ("--max-steps", self.max_steps),
+        ]
+        if not files and len(history) == 1 and given.server_seed:
+            options += [
+                ("--nonce", history.nonces[0] if history.nonces[0] >= 0 else None),
+                ("--outcome", str(history.claims[0])),
+            ]
+        elif not files:
+            files = ["FILE"]
+        options += [("--correct", text) for text in (*self.corrections, *corrections)]
+        return [
+            *files,
+            *(word for flag, value in options if value is not None for word in (flag, str(value))),
+        ]
+
+
+def _name(file: str | os.PathLike[str] | Source) -> str:
+    name = file.name if isinstance(file, Source) else os.fspath(file)
+    return f"./{name}" if name.startswith("-") and name != "-" else name

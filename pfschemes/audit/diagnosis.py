@@ -11,7 +11,7 @@ from pfschemes._util.columns import Array
 from pfschemes._util.progress import Progress
 from pfschemes.audit.corrections import SEED_EDITS, Fix
 from pfschemes.audit.recompute import agreements, recompute
-from pfschemes.audit.sampling import NullSampler
+from pfschemes.audit.settling import NullSampler
 from pfschemes.errors import PfschemesError
 from pfschemes.histories.history import History
 from pfschemes.schemes.catalogue import Catalogue

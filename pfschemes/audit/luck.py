@@ -19,8 +19,7 @@ from pfschemes._util.text import counted
 from pfschemes.audit.findings import FindingGroup
 from pfschemes.audit.recompute import Recomputed
 from pfschemes.audit.report import LuckTest
-from pfschemes.audit.sampling import NullSampler
-from pfschemes.audit.settling import Placed, placed_bets
+from pfschemes.audit.settling import NullSampler, Placed, placed_bets
 from pfschemes.errors import PluginError
 from pfschemes.histories.history import History
 from pfschemes.schemes.bets import BetRule, Settlement

@@ -9,9 +9,8 @@ import numpy as np
 
 from pfschemes._util.columns import Array, Coded, groups
 from pfschemes._util.text import counted
-from pfschemes.audit.findings import FindingGroup, each_row
+from pfschemes.audit.findings import FindingGroup, each_row, in_words
 from pfschemes.audit.policy import NONCE, rule_on
-from pfschemes.audit.wording import in_words
 from pfschemes.errors import InputError
 from pfschemes.histories.history import History, SeedPair, Terms
 from pfschemes.schemes.bets import read_condition

@@ -10,14 +10,12 @@ import numpy as np
 from pfschemes._util.columns import Array, Coded, combine, groups
 from pfschemes._util.progress import Progress
 from pfschemes._util.text import counted
-from pfschemes.audit.commitments import commitments_of
-from pfschemes.audit.corrections import Fix
+from pfschemes.audit.commitments import hashed
+from pfschemes.audit.corrections import Call, Fix
 from pfschemes.audit.diagnosis import SEED_FIXES, Diagnosis, Diagnostician
-from pfschemes.audit.findings import FindingGroup, each_row, scheme_doubts
+from pfschemes.audit.findings import FindingGroup, each_row, ending, scheme_doubts
 from pfschemes.audit.policy import COMMITMENT, OUTCOME, Ruling, rule_on
 from pfschemes.audit.recompute import outcomes_of, recompute
-from pfschemes.audit.rerun import Call
-from pfschemes.audit.wording import ending
 from pfschemes.doubts import Doubt, Reason, doubt
 from pfschemes.histories.history import History
 from pfschemes.schemes.catalogue import Catalogue
@@ -182,7 +180,7 @@ class Mismatches:
         for fix in reversed(_COMMITMENT_FIXES):
             changed = fix.apply(part, np.ones(len(part), bool), self.catalogue)
             pairs = changed.pairs.tolist()
-            hashes = commitments_of(
+            hashes = hashed(
                 changed, changed.schemes[pairs[0].scheme], [pair.server_seed for pair in pairs], 0
             )
             fixes = [
@@ -206,7 +204,7 @@ class Mismatches:
 
         def describe(row: int) -> dict[str, Any]:
             pair = history.pairs[row]
-            [computed] = commitments_of(history, scheme, [pair.server_seed], row)
+            [computed] = hashed(history, scheme, [pair.server_seed], row)
             fact = f"the seed hashes to {computed}, not to its commitment {pair.commitment}{but}"
             return {"message": fact, "commitment": pair.commitment, "computed": computed}
 

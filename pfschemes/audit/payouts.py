@@ -11,11 +11,10 @@ import numpy as np
 
 from pfschemes._util.columns import Array
 from pfschemes._util.text import counted
-from pfschemes.audit.findings import FindingGroup, each_row, scheme_doubts
+from pfschemes.audit.findings import FindingGroup, each_row, ending, scheme_doubts
 from pfschemes.audit.policy import SHORT_PAYOUT, UNPAID_WIN, Ruling, rule_on
 from pfschemes.audit.recompute import Recomputed
 from pfschemes.audit.settling import Placed, placed_bets, terms_at
-from pfschemes.audit.wording import ending
 from pfschemes.doubts import Doubt, Reason, doubt
 from pfschemes.errors import PluginError
 from pfschemes.formula import ratios

@@ -8,8 +8,7 @@ import numpy as np
 from pfschemes._util.columns import Array, groups
 from pfschemes.audit.recompute import recompute
 from pfschemes.audit.report import Report
-from pfschemes.audit.sampling import NullSampler
-from pfschemes.audit.settling import placed_bets
+from pfschemes.audit.settling import NullSampler, placed_bets
 from pfschemes.histories.history import History
 
 _CONTROLS_IN_ALL, _SLOW_CONTROLS_IN_ALL = 2**22, 2**13

@@ -12,8 +12,8 @@ from pfschemes._util.row_errors import RowError
 from pfschemes._util.text import counted
 from pfschemes.audit import unchecked
 from pfschemes.audit.commitments import join_seeds
-from pfschemes.audit.corrections import correct
-from pfschemes.audit.gaps import find_gaps, gap_findings, tally_missing
+from pfschemes.audit.corrections import Call, correct
+from pfschemes.audit.gaps import Timeline, find_gaps, gap_findings, reused_seeds, tally_missing
 from pfschemes.audit.luck import SKIPPED, UNLUCKY, Luck
 from pfschemes.audit.nonces import find_repeats, index_nonces
 from pfschemes.audit.outcomes import Mismatches
@@ -21,13 +21,10 @@ from pfschemes.audit.payouts import EXACT, Payouts
 from pfschemes.audit.policy import LEVELS
 from pfschemes.audit.recompute import agreement_of, agreements, outcomes_of, recompute
 from pfschemes.audit.report import Counts, LuckTest, Report, SchemeResult
-from pfschemes.audit.rerun import Call
-from pfschemes.audit.rotation import Timeline, reused_seeds
 from pfschemes.doubts import Doubt
 from pfschemes.errors import InputError
-from pfschemes.histories.history import History
+from pfschemes.histories.history import FileLike, History, HistoryLike, ReadOptions
 from pfschemes.histories.numbers import ABSENT
-from pfschemes.histories.options import FileLike, HistoryLike, ReadOptions
 from pfschemes.histories.reading import read_history
 from pfschemes.schemes.catalogue import Catalogue, default_catalogue
 from pfschemes.schemes.compare import Agreement

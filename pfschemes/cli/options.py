@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from pfschemes.errors import shown
-from pfschemes.histories.options import ReadOptions
+from pfschemes.histories.history import ReadOptions
 
 
 def read_pairs(

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
 from operator import itemgetter
-from typing import Any, NamedTuple, Protocol
+from typing import IO, Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from pfschemes.doubts import Doubt, Reason, doubt
 from pfschemes.errors import InputError
 from pfschemes.histories.fields import is_known, match_columns
 from pfschemes.schemes.compare import Claim, as_claim
-from pfschemes.sources import JSON_DECODER, Record
+from pfschemes.sources import JSON_DECODER, Record, Source
 
 # Few enough that the rows stay in the processor's cache while each column is picked out of them.
 BLOCK_ROWS = 2_048
@@ -217,3 +217,22 @@ def params_of(cell: Claim) -> dict[str, str] | None:
     if not isinstance(params, dict):
         return None
     return {name: _text(value) for name, value in params.items() if value is not None}
+
+
+MAX_LINE = 2**20
+_CHUNK = 2**23
+
+
+def line_chunks(file: IO[str], source: Source) -> Iterator[tuple[str, float]]:
+    """Runs of whole lines, each with about how much of the file has then been read."""
+    read = 0
+    while text := file.read(_CHUNK):
+        rest = file.readline(MAX_LINE)
+        if len(rest) == MAX_LINE:
+            raise line_too_long(source)
+        read += len(text) + len(rest)
+        yield text + rest, read / source.size
+
+
+def line_too_long(source: Source) -> InputError:
+    return InputError(f"{source.name}: a line is longer than the limit of {MAX_LINE:,} characters")

@@ -9,9 +9,8 @@ import numpy as np
 from pfschemes._util.columns import Array, Coded
 from pfschemes._util.progress import Progress
 from pfschemes.histories.blocks import Block
-from pfschemes.histories.history import History, Ids, SeedPair, Terms
+from pfschemes.histories.history import History, Ids, ReadOptions, SeedPair, Terms
 from pfschemes.histories.numbers import ABSENT, Amounts, read_amounts
-from pfschemes.histories.options import ReadOptions
 from pfschemes.histories.rows import Rows, file_mark, non_bet_rows
 from pfschemes.histories.scheme_names import Schemes
 from pfschemes.histories.times import TimeReader

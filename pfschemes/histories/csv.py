@@ -10,8 +10,14 @@ from typing import IO, Any
 
 from pfschemes._util.parallel import prefetched
 from pfschemes.errors import InputError
-from pfschemes.histories.blocks import HEADER_WITHIN, Block, header_score, is_bet_row, table_block
-from pfschemes.histories.chunks import line_chunks
+from pfschemes.histories.blocks import (
+    HEADER_WITHIN,
+    Block,
+    header_score,
+    is_bet_row,
+    line_chunks,
+    table_block,
+)
 from pfschemes.histories.fields import match_columns
 from pfschemes.sources import Source
 

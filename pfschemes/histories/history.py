@@ -1,8 +1,9 @@
-"""All the bets of all the files, as one table of columns."""
+"""All the bets of all the files, as one table of columns, and the options for reading them."""
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -12,6 +13,25 @@ from pfschemes.histories.numbers import Amounts
 from pfschemes.schemes.compare import Claim
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.sources import Source
+
+FileLike: TypeAlias = str | os.PathLike[str] | Source
+# A file, a folder, "-" for standard input, or bet records as dicts.
+HistoryLike: TypeAlias = FileLike | Iterable[Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Values for the rows that lack them, files of revealed seeds, and how to read columns."""
+
+    scheme: str | Scheme | None = None
+    server_seed: str | None = field(default=None, repr=False)
+    client_seed: str | None = None
+    commitment: str | None = None
+    params: Mapping[str, Any] = field(default_factory=dict)
+    seeds: Sequence[FileLike] = ()
+    columns: Mapping[str, str] = field(default_factory=dict)
+    decimal_mark: str | None = None
+
 
 # A bet's parameters and choices, as pairs of name and text.
 Terms: TypeAlias = tuple[tuple[str, str], ...]

@@ -7,8 +7,14 @@ from typing import Any
 
 from pfschemes._util.text import texts_within
 from pfschemes.errors import InputError, shown
-from pfschemes.histories.blocks import Block, Content, record_blocks
-from pfschemes.histories.chunks import MAX_LINE, line_chunks, line_too_long
+from pfschemes.histories.blocks import (
+    MAX_LINE,
+    Block,
+    Content,
+    line_chunks,
+    line_too_long,
+    record_blocks,
+)
 from pfschemes.histories.fields import match_columns
 from pfschemes.sources import JSON_DECODER, Record, Source
 

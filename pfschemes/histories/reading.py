@@ -14,8 +14,7 @@ from pfschemes.histories.blocks import Block, record_blocks
 from pfschemes.histories.builder import HistoryBuilder
 from pfschemes.histories.fields import check_chosen, describes_seed
 from pfschemes.histories.formats import looks_like_seeds, read_content, read_seeds
-from pfschemes.histories.history import History
-from pfschemes.histories.options import FileLike, HistoryLike, ReadOptions
+from pfschemes.histories.history import FileLike, History, HistoryLike, ReadOptions
 from pfschemes.histories.scheme_names import Schemes, parameter_names
 from pfschemes.schemes.catalogue import SUFFIXES, Catalogue, default_catalogue
 from pfschemes.schemes.parameters import refuse_unknown

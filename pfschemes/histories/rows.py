@@ -15,9 +15,8 @@ from pfschemes.doubts import Doubt, Reason, doubt
 from pfschemes.errors import InputError, shown
 from pfschemes.histories.blocks import Block, Cells, header_score, params_of
 from pfschemes.histories.fields import FIELDS, UNSURE_OUTCOME, is_known, match_columns, unit_of
-from pfschemes.histories.history import SeedPair, Terms
+from pfschemes.histories.history import ReadOptions, SeedPair, Terms
 from pfschemes.histories.numbers import UNREADABLE, read_counts, without_noise
-from pfschemes.histories.options import ReadOptions
 from pfschemes.histories.scheme_names import Schemes, parameter_names
 from pfschemes.schemes.compare import Claim
 from pfschemes.schemes.scheme import Scheme

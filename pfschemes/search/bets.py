@@ -12,8 +12,7 @@ from pfschemes._util.columns import Array, Coded, combine
 from pfschemes._util.text import tidy_hex
 from pfschemes.batches import Batch
 from pfschemes.errors import InputError
-from pfschemes.histories.history import History, SeedPair
-from pfschemes.histories.options import ReadOptions
+from pfschemes.histories.history import History, ReadOptions, SeedPair
 from pfschemes.schemes.catalogue import Catalogue
 from pfschemes.schemes.commitments import commitments_of
 from pfschemes.search.space import BARE_SCHEME, SearchSpace

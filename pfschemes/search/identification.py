@@ -9,7 +9,7 @@ import numpy as np
 from pfschemes._util.progress import Progress, no_progress
 from pfschemes._util.text import counted
 from pfschemes.errors import InputError
-from pfschemes.histories.options import FileLike, HistoryLike, ReadOptions
+from pfschemes.histories.history import FileLike, HistoryLike, ReadOptions
 from pfschemes.histories.reading import read_history
 from pfschemes.schemes.catalogue import Catalogue, default_catalogue
 from pfschemes.schemes.scheme import Scheme

@@ -11,7 +11,7 @@ import pytest
 import pfschemes
 from histories import bets, kinds, wins, with_money, without, write_csv
 from pfschemes import InputError, Source, Verdict, verify
-from pfschemes.histories import chunks
+from pfschemes.histories import blocks
 
 ROWS = with_money(bets(range(12)))
 
@@ -25,7 +25,7 @@ def clean(tmp_path):
 def _either_parser(request, monkeypatch):
     if request.param == "arrow":
         monkeypatch.setattr("pfschemes.histories.csv._WORTH_ARROW", 0)
-        monkeypatch.setattr(chunks, "_CHUNK", 700)
+        monkeypatch.setattr(blocks, "_CHUNK", 700)
 
 
 def is_whole(report):

@@ -11,7 +11,7 @@ from pfschemes._util.text import counted
 from pfschemes.cli.options import history_options, json_option
 from pfschemes.cli.output import TerminalProgress, echo, echo_json, echo_table, write_file
 from pfschemes.errors import InputError, shown
-from pfschemes.histories.options import ReadOptions
+from pfschemes.histories.history import ReadOptions
 from pfschemes.schemes.catalogue import SUFFIXES
 
 if TYPE_CHECKING:

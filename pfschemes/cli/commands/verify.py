@@ -11,7 +11,7 @@ import click
 from pfschemes.cli.options import history_options, json_option
 from pfschemes.cli.output import TerminalProgress, echo, write_file
 from pfschemes.errors import InputError
-from pfschemes.histories.options import HistoryLike, ReadOptions
+from pfschemes.histories.history import HistoryLike, ReadOptions
 
 
 @click.command("verify")

@@ -1,16 +1,16 @@
 """The built-in formula functions. Their docstrings are the function table in the docs."""
 
-from pfschemes.formula.functions import choices, lists, numbers, reads
+from pfschemes.formula.functions import lists, numbers, reads
 from pfschemes.formula.syntax import Function
 
 BUILT_IN = {
     "bits": Function(reads.bits, reads=True, lazy="otherwise"),
     "fraction": Function(reads.fraction, reads=True),
-    "randint": Function(choices.randint, reads=True, chooses=True),
-    "pick": Function(choices.pick, reads=True, chooses=True),
-    "weighted": Function(choices.weighted, reads=True, chooses=True),
-    "draw": Function(choices.draw, reads=True, chooses=True),
-    "shuffle": Function(choices.shuffle, reads=True, chooses=True),
+    "randint": Function(reads.randint, reads=True, chooses=True),
+    "pick": Function(reads.pick, reads=True, chooses=True),
+    "weighted": Function(reads.weighted, reads=True, chooses=True),
+    "draw": Function(reads.draw, reads=True, chooses=True),
+    "shuffle": Function(reads.shuffle, reads=True, chooses=True),
     "band": Function(lists.band),
     "floor": Function(numbers.floor),
     "round": Function(numbers.round_),
