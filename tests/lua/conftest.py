@@ -1,9 +1,17 @@
+import math
+
 import pytest
 
 import pfschemes_lua
 from pfschemes import Source
 
 SEEDS = {"server_seed": "dicesim-example-server-seed-0001", "client_seed": "my-client-seed"}
+
+
+@pytest.fixture(autouse=True)
+def _no_progress_lines(monkeypatch):
+    """On a busy machine even a short run would show progress, ahead of the messages under test."""
+    monkeypatch.setattr("pfschemes.cli.output._QUIET_SECONDS", math.inf)
 
 
 @pytest.fixture
