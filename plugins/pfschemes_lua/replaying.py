@@ -10,10 +10,12 @@ from typing import Any, Literal
 
 import pfschemes
 from pfschemes import InputError, MissingExtraError, PfschemesError, Progress, Scheme, Source
+from pfschemes_lua.odds import Odds
 from pfschemes_lua.results import FORMAT, VERSION, Run
 from pfschemes_lua.sandbox.limits import BETS_A_RUN
+from pfschemes_lua.sandbox.process import Sandbox
 from pfschemes_lua.settings import MAX_REPLAYED_BETS, Settings
-from pfschemes_lua.simulation import ScriptError, open_simulation
+from pfschemes_lua.simulation import ScriptError, Simulation
 
 _MOST_BYTES = 8 * 2**20
 _ABSENT = object()
@@ -135,13 +137,14 @@ def _rerun(
             progress("replaying", placed, claimed)
 
     scheme = _scheme(settings.scheme, stand_in)
-    with open_simulation(settings, scheme, "script", watch) as simulation:
-        try:
-            run = simulation.play_all()
-        except ScriptError as error:
-            if error.depends_on_machine:
-                raise
-            raise _ContradictionError(f"it claims a result, and fails: {error}") from None
+    try:
+        with Sandbox() as sandbox:
+            odds = Odds(scheme, settings.params)
+            run = Simulation(settings, odds, sandbox, "script", watch).play()
+    except ScriptError as error:
+        if error.depends_on_machine:
+            raise
+        raise _ContradictionError(f"it claims a result, and fails: {error}") from None
     if differences := _differences(claims, run.as_dict()):
         raise _ContradictionError("; ".join(differences[:3]))
     return run

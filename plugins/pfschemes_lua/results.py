@@ -23,17 +23,17 @@ _Z_95 = 1.959964
 class Tally:
     """Adds up many runs."""
 
-    def __init__(self, first: dict[str, Any]) -> None:
+    def __init__(self) -> None:
         self.profits: list[float] = []
         self.wagers: list[float] = []
-        self.ruined = self.bets = 0
-        self.add(first)
+        self.ruined = self.bets = self.seeds = 0
 
     def add(self, result: dict[str, Any]) -> None:
         self.profits.append(float(result["profit"]))
         self.wagers.append(float(result["wagered"]))
         self.ruined += result["ended"] == "ruin"
         self.bets += result["bets"]
+        self.seeds += result["seeds"]
 
     def summary(self, edge: float) -> dict[str, Any]:
         count = len(self.profits)
@@ -64,12 +64,11 @@ class Run:
     def of(settings: Settings, edge: float, first: dict[str, Any], tally: Tally) -> "Run":
         amounts = ("profit", "balance", "wagered", "largest_stake")
         counts = ("wins", "losses", "longest_win_streak", "longest_loss_streak", "seeds")
+        drawdown = Decimal(str(first["fall_from"])) - Decimal(str(first["fall_to"]))
         summary = {
             "bets": first["bets"],
             **{name: float(first[name]) for name in amounts},
-            "max_drawdown": float(
-                Decimal(str(first["fall_from"])) - Decimal(str(first["fall_to"]))
-            ),
+            "max_drawdown": float(drawdown),
             "house_edge": edge,
             "expected_loss": _tidy(edge * first["wagered"]),
             **{name: first[name] for name in counts},

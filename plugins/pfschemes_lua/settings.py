@@ -47,6 +47,10 @@ class Settings:
             raise InputError("the balance must be a number from 1e-12 to 1e15, such as 0.5")
 
     @property
+    def seeds(self) -> "RunSeeds":
+        return RunSeeds(self.server_seed, self.client_seed)
+
+    @property
     def fingerprint(self) -> str:
         """Changes with any edit of the script or the settings, whatever it does to the bets."""
         return hashlib.sha256(json.dumps(asdict(self), sort_keys=True).encode()).hexdigest()

@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
+from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -58,20 +58,11 @@ def simulate(
     scheme = scheme if isinstance(scheme, Scheme) else get_scheme(scheme)
     terms = {name: str(value) for name, value in (params or {}).items()}
     settings = Settings(text, scheme.id, server_seed, client_seed, bets, str(balance), runs, terms)
-    with open_simulation(settings, scheme, source.name, progress) as simulation:
-        if not history:
-            return simulation.play_all(None, on_print)
-        with open_history(Path(history), simulation.odds, simulation.seeds) as writer:
-            return simulation.play_all(writer, on_print)
-
-
-@contextmanager
-def open_simulation(
-    settings: Settings, scheme: Scheme, name: str, progress: Progress | None
-) -> Iterator["Simulation"]:
     # The child starts up while the bet rule is read.
     with Sandbox() as sandbox:
-        yield Simulation(settings, Odds(scheme, settings.params), sandbox, name, progress)
+        odds = Odds(scheme, terms)
+        with open_history(Path(history), odds, settings.seeds) if history else nullcontext() as log:
+            return Simulation(settings, odds, sandbox, source.name, progress, log, on_print).play()
 
 
 @dataclass
@@ -83,46 +74,34 @@ class Simulation:
     sandbox: Sandbox
     name: str
     progress: Progress | None
-    # The bets and server seeds of the runs that are over.
-    _placed: int = 0
-    _seeds_used: int = 0
+    # These two hear of the first run alone.
+    history: HistoryWriter | None = None
+    on_print: Callable[[str], object] | None = None
+    _finished: Tally = field(default_factory=Tally)
 
-    @property
-    def seeds(self) -> RunSeeds:
-        return RunSeeds(self.settings.server_seed, self.settings.client_seed)
-
-    def play_all(
-        self, history: HistoryWriter | None = None, on_print: Callable[[str], object] | None = None
-    ) -> Run:
-        first = self._play(0, history, on_print)
-        tally = Tally(first)
+    def play(self) -> Run:
+        first = self._play_run(0)
         for run in range(1, self.settings.runs):
-            tally.add(self._play(run, None, None))
-        return Run.of(self.settings, self.odds.edge, first, tally)
+            self._play_run(run)
+        return Run.of(self.settings, self.odds.edge, first, self._finished)
 
-    def _play(
-        self, run: int, history: HistoryWriter | None, on_print: Callable[[str], object] | None
-    ) -> dict[str, Any]:
-        seeds, usual = self.seeds.for_run(run), self._placed // max(self._seeds_used, 1)
-        bets, to_come = self.settings.bets, self._bets_to_come(run)
+    def _play_run(self, run: int) -> dict[str, Any]:
+        bets, runs, placed = self.settings.bets, self.settings.runs, self._finished.bets
+        seeds = self.settings.seeds.for_run(run)
+        # Guesses, from the runs so far, at the bets that are left and at how many a seed lasts.
+        to_come = placed // run * (runs - run) if run else bets * runs
+        usual = placed // max(self._finished.seeds, 1)
         supply = RollSupply(self.odds.dice, seeds, bets, to_come, usual)
-        job = {"draws": run == 0, "records": bool(history), "prints": bool(on_print)}
-        self.sandbox.send({**self._job(seeds), **job})
+        self.sandbox.send(self._job(seeds, is_first=run == 0))
         try:
-            result = self._serve(run, seeds, supply, history, on_print)
+            result = self._serve(run, seeds, supply)
         except RefusedBetError as refusal:
             raise self._failure(run, str(refusal)) from None
         self._report(result["bets"])
-        self._placed += result["bets"]
-        self._seeds_used += result["seeds"]
+        self._finished.add(result)
         return result
 
-    def _bets_to_come(self, run: int) -> int:
-        """A guess, from the runs so far, at the size of the job that is left."""
-        bets, runs = self.settings.bets, self.settings.runs
-        return self._placed // run * (runs - run) if run else bets * runs
-
-    def _job(self, seeds: RunSeeds) -> dict[str, Any]:
+    def _job(self, seeds: RunSeeds, is_first: bool) -> dict[str, Any]:
         """All that the child is told. The server seed is not among it."""
         dice = self.odds.dice
         return {
@@ -135,16 +114,12 @@ class Simulation:
             "nonce_step": int(dice.has_nonce and not dice.is_throughput),
             "site": dice.scheme.site,
             "rule": self.odds.for_lua,
+            "draws": is_first,
+            "records": is_first and bool(self.history),
+            "prints": is_first and bool(self.on_print),
         }
 
-    def _serve(
-        self,
-        run: int,
-        seeds: RunSeeds,
-        supply: RollSupply,
-        history: HistoryWriter | None,
-        on_print: Callable[[str], object] | None,
-    ) -> dict[str, Any]:
+    def _serve(self, run: int, seeds: RunSeeds, supply: RollSupply) -> dict[str, Any]:
         """Answer the child until the run is over."""
         supply.prepare_next()
         while True:
@@ -160,10 +135,10 @@ class Simulation:
                     self.sandbox.send(*as_pair(self.odds.payout(bet, signed_units, stake)))
                 case ["commitment", rotation]:
                     self.sandbox.send(self.odds.dice.commitment_to_show(seeds.server(rotation)))
-                case ["record"] if history:
-                    history.write(*np.frombuffer(doubles).reshape(-1, 5).T)
-                case ["print", text] if on_print:
-                    on_print(text)
+                case ["record"] if self.history:
+                    self.history.write(*np.frombuffer(doubles).reshape(-1, 5).T)
+                case ["print", text] if self.on_print:
+                    self.on_print(text)
                 case ["progress", placed]:
                     self._report(placed)
                 case ["done", result]:
@@ -177,7 +152,8 @@ class Simulation:
 
     def _report(self, placed: int) -> None:
         if self.progress:
-            self.progress("betting", self._placed + placed, self.settings.bets * self.settings.runs)
+            most = self.settings.bets * self.settings.runs
+            self.progress("betting", self._finished.bets + placed, most)
 
     def _failure(self, run: int, text: str, line: int | None = None) -> ScriptError:
         place = self.name + (f":{line}" if line else "")

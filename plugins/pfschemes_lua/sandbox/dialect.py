@@ -5,8 +5,6 @@ the bit operators. `__born` is shown each new table and function, and numbers th
 addresses differ from one process to the next, so they cannot be what orders or names them.
 """
 
-from dataclasses import dataclass, field
-
 from pfschemes_lua.sandbox.tokens import DialectError, Token, spell, tokenize
 
 # Lua's own limit. Rewriting adds levels, so Lua may refuse a little sooner.
@@ -30,13 +28,10 @@ _BLOCK_ENDS = {"end", "else", "elseif", "until", "<eof>"}
 def translate(script: str) -> str:
     """The script in Lua 5.1. Raises `DialectError` if it is not valid."""
     tokens = tokenize(script)
-    _Parser(tokens).chunk()
+    parser = _Parser(tokens)
+    parser.block()
+    parser.expect("<eof>")
     return f"local __born, __bit = ... return function(...) {spell(tokens, keep_lines=True)} end"
-
-
-@dataclass
-class _Loop:
-    continues: list[Token] = field(default_factory=list)
 
 
 class _Parser:
@@ -47,7 +42,8 @@ class _Parser:
         self.at = 0
         self.depth = 0
         self.copied = 0
-        self.loop: _Loop | None = None
+        # The `continue` statements of the loop that is being read, or None outside any loop.
+        self.continues: list[Token] | None = None
 
     @property
     def next(self) -> Token:
@@ -93,10 +89,6 @@ class _Parser:
             raise self.error("too complex to rewrite")
         return code
 
-    def chunk(self) -> None:
-        self.block()
-        self.expect("<eof>")
-
     def block(self) -> None:
         self.descend()
         if self.accept(";"):
@@ -111,9 +103,9 @@ class _Parser:
     def statement(self) -> None:
         start, first = self.at, self.next
         if first.text == "continue" and self.tokens[start + 1].kind not in {"=", *_COMPOUND}:
-            if self.loop is None:
+            if self.continues is None:
                 raise self.error("no loop to continue")
-            self.loop.continues.append(self.take())
+            self.continues.append(self.take())
         elif first.kind in ("<name>", "("):
             self.assignment_or_call()
         elif self.accept("if"):
@@ -172,11 +164,11 @@ class _Parser:
 
     def looped_block(self) -> list[Token]:
         """Read a loop's block, and give the `continue` statements that belong to it."""
-        outer, loop = self.loop, _Loop()
-        self.loop = loop
+        continues: list[Token] = []
+        outer, self.continues = self.continues, continues
         self.block()
-        self.loop = outer
-        return loop.continues
+        self.continues = outer
+        return continues
 
     # Lua 5.1 has no goto. A body with `continue` goes inside a loop of one turn, which both
     # `continue` and `break` leave; `__again` says whether the real loop then goes on.
@@ -223,9 +215,9 @@ class _Parser:
             if not self.accept(","):
                 break
         self.expect(")")
-        outer, self.loop = self.loop, None
+        outer, self.continues = self.continues, None
         self.block()
-        self.loop = outer
+        self.continues = outer
         self.expect("end", opener)
 
     def names(self) -> None:

@@ -17,6 +17,7 @@ from pfschemes_lua.sandbox.dialect import translate
 from pfschemes_lua.sandbox.tokens import DialectError
 
 _PROGRESS_SECONDS = 0.1
+_CALLS = ("rolls", "send", "payout", "commitment", "print", "translate", "spend", "out_of_memory")
 _sending = threading.Lock()
 
 
@@ -82,14 +83,15 @@ class _Host:
         self.progress_due = time.monotonic() + _PROGRESS_SECONDS
 
     def play(self, job: dict[str, Any], compiled: dict[bytes, bytes]) -> None:
-        calls = (self.rolls, self.confirm, self.payout, self.record, self.commitment)
-        calls += (self.print, self.translate, self.spend, self.out_of_memory)  # type: ignore[assignment]
-        host = {call.__name__: self._sealed(call) for call in calls}
-        start = self.lua.globals().loadstring(compiled[b"start"])
-        arguments = self._to_lua(host), self._to_lua(job), self.lua.table_from(compiled)
+        host = {name: self._sealed(getattr(self, name)) for name in _CALLS}
+        lua = self.lua.globals()
+        # Our files find these two, and each other, with `require`.
+        lua.package.loaded.host, lua.package.loaded.job = self._to_lua(host), self._to_lua(job)
+        for name, code in compiled.items():
+            lua.package.preload[name] = lua.loadstring(code)
         self.allowance.earn(limits.BETS_A_RUN)
         self.lua.set_max_memory(limits.LUA_MEMORY)
-        ok, result = start(*arguments)
+        ok, result = lua.require(b"bot")()
         self.lua.set_max_memory(0)
         result = _from_lua(result)
         self.allowance.earn(result.get("bets", self.placed) - self.placed)
@@ -126,11 +128,8 @@ class _Host:
         self.lua.set_max_memory(limits.LUA_MEMORY)
         return table, seeds, len(rolls) // seeds
 
-    def confirm(self, quotes: Any) -> None:
-        _tell("confirm", doubles=array("d", quotes.values()).tobytes())
-
-    def record(self, bets: Any) -> None:
-        _tell("record", doubles=array("d", bets.values()).tobytes())
+    def send(self, subject: bytes, numbers: Any) -> None:
+        _tell(subject.decode(), doubles=array("d", numbers.values()).tobytes())
 
     def payout(self, bet: int, signed_units: int, stake: float) -> tuple[float, ...]:
         return tuple(_ask("payout", bet, signed_units, stake)[0])

@@ -1,14 +1,48 @@
 -- DiceBot's "programmer mode": place a bet, rewrite the globals, call dobet, read them back.
 
-local host, job, import = ...
-local guard, identity, money = import("guard"), import("identity"), import("money")
-local odds, objects, curve = import("odds"), import("objects"), import("curve")
-local next_rolls, env = import("rolls"), import("library")
+local host, job = require("host"), require("job")
+local guard, identity, money = require("guard"), require("identity"), require("money")
+local odds, objects, env = require("odds"), require("objects"), require("library")
+local stand_ins_used = require("standins")
 local add, type, huge = money.add, type, math.huge
 
-local MOST_STAKES, MOST_LOGGED = 4096, 5 * 8192
+local MOST_STAKES, MOST_LOGGED, MOST_STRETCHES = 4096, 5 * 8192, 1024
 -- A total that is this small beside the amounts in it is an error of rounding, and is 0.
 local DUST = 2 ^ -80
+
+-- Rolls come in blocks: `width` of them for each of one or more seeds in a row.
+local starts, first_seed, seeds, width = nil, 0, 0, 0
+
+-- A table that holds the next rolls of a seed, with the first and last place to read.
+local function next_rolls(seed, position, placed)
+  local offset = seed - first_seed
+  if position > 0 or offset >= seeds then
+    odds.confirm()
+    local block, block_seeds, block_width = host.rolls(seed, position, placed)
+    if position > 0 then
+      return block, 1, block_width
+    end
+    starts, first_seed, seeds, width, offset = block, seed, block_seeds, block_width, 0
+  end
+  return starts, offset * width + 1, (offset + 1) * width
+end
+
+-- The balance over a run of any length, as the lowest and highest value of each stretch of bets.
+local curve = { lows = {}, highs = {}, stride = 1 }
+
+-- Adds a stretch, and gives the number of the bet that ends the next.
+local function add_stretch(low, high)
+  local lows, highs = curve.lows, curve.highs
+  lows[#lows + 1], highs[#highs + 1] = low, high
+  if #lows == MOST_STRETCHES then
+    curve.lows, curve.highs, curve.stride = {}, {}, curve.stride * 2
+    for at = 2, MOST_STRETCHES, 2 do
+      curve.lows[at / 2] = math.min(lows[at - 1], lows[at])
+      curve.highs[at / 2] = math.max(highs[at - 1], highs[at])
+    end
+  end
+  return (#curve.lows + 1) * curve.stride
+end
 
 -- One long function, for speed: its locals are registers, and a call costs a tenth of a bet.
 local function play()
@@ -151,14 +185,14 @@ local function play()
     if balance < low then low = balance end
     if balance > top then top = balance end
     if placed == stretch_end then
-      stretch_end, low, top = curve.add(low, top), huge, -huge
+      stretch_end, low, top = add_stretch(low, top), huge, -huge
     end
     if log then
       log[logged + 1], log[logged + 2], log[logged + 3] = seed, position, signed_units
       log[logged + 4], log[logged + 5], logged = stake, roll, logged + 5
       if logged == MOST_LOGGED then
         odds.confirm()
-        host.record(log)
+        host.send("record", log)
         log, logged = {}, 0
       end
     end
@@ -205,14 +239,14 @@ local function play()
   end
 
   odds.confirm()
-  if logged > 0 then host.record(log) end
-  if low <= top then curve.add(low, top) end
+  if logged > 0 then host.send("record", log) end
+  if low <= top then add_stretch(low, top) end
   local result = totals()
   result.ended, result.seeds = ended, seed + 1
   result.longest_win_streak, result.longest_loss_streak = longest_wins, longest_losses
   result.largest_stake, result.fall_from, result.fall_to = largest_stake, fall_from, fall_to
-  result.stand_ins = import("standins").used
-  result.curve = job.draws and { lows = curve.lows, highs = curve.highs, stride = curve.stride }
+  result.stand_ins = stand_ins_used
+  result.curve = job.draws and curve
   return result
 end
 

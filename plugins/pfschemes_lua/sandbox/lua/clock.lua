@@ -1,8 +1,7 @@
 -- A clock that follows the run and not the machine. It starts at 2020-01-01 00:00 UTC, a bet
 -- takes a second, and sleeping takes no real time.
 
-local _, _, import = ...
-local guard, identity = import("guard"), import("identity")
+local guard, identity = require("guard"), require("identity")
 
 local EPOCH = 1577836800
 local SHORTEST_STEP, LONGEST_STEP = 0.001, 60

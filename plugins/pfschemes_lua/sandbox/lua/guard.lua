@@ -1,7 +1,7 @@
 -- Counts instructions, loads code, and keeps errors from hiding a limit.
 
-local host, _, import = ...
-local identity, bit = import("identity"), import("bit")
+local host = require("host")
+local identity, bit = require("identity"), require("bit")
 local born = identity.born
 
 local SCRIPT = "=script"
@@ -33,17 +33,6 @@ local function spend(instructions)
   end
 end
 
-local function meter(thread, step)
-  local function hook()
-    spend(step)
-  end
-  if thread then
-    debug.sethook(thread, hook, "", step)
-  else
-    debug.sethook(hook, "", step)
-  end
-end
-
 -- Passes on the results of a protected call, unless it ran out of memory.
 local function checked(ok, ...)
   if not ok and ... == "not enough memory" then
@@ -67,7 +56,7 @@ end
 function guard.create(body)
   local thread = coroutine.create(body)
   spend(COROUTINE_STEP)
-  meter(thread, COROUTINE_STEP)
+  debug.sethook(thread, function() spend(COROUTINE_STEP) end, "", COROUTINE_STEP)
   return born(thread)
 end
 
@@ -111,7 +100,7 @@ end
 
 -- Runs `main` under the limits. Gives true and its result, or false and a located error.
 function guard.run(main)
-  meter(nil, REPORT_EVERY)
+  debug.sethook(function() spend(REPORT_EVERY) end, "", REPORT_EVERY)
   local ok, result = checked(xpcall(main, located))
   debug.sethook()
   if not ok and type(result) ~= "table" then

@@ -1,8 +1,10 @@
 -- The script's globals. It can reach only what is named here and in standins.lua and bot.lua.
 
-local host, job, import = ...
-local guard, identity, clock = import("guard"), import("identity"), import("clock")
+local host, job = require("host"), require("job")
+local guard, identity, clock = require("guard"), require("identity"), require("clock")
 local born, show = identity.born, identity.tostring
+
+os.setlocale("C")
 
 local function chosen(from, names)
   local copy = {}
@@ -18,7 +20,7 @@ env._G, env.io = env, {}
 env.pairs, env.next, env.tostring = identity.pairs, identity.next, show
 env.pcall, env.xpcall = guard.pcall, guard.xpcall
 env.sleep, env.wait = clock.sleep, clock.sleep
-env.bit = chosen(import("bit"), "band bor bxor bnot lshift rshift")
+env.bit = chosen(require("bit"), "band bor bxor bnot lshift rshift")
 env.os = chosen(clock, "clock time date")
 env.os.difftime, env.os.setlocale = os.difftime, function() return "C" end
 
@@ -30,7 +32,7 @@ end
 env.math = chosen(math, [[abs acos asin atan atan2 ceil cos cosh deg exp floor fmod frexp huge
   ldexp log log10 max min modf pi pow rad sin sinh sqrt tan tanh]])
 env.math.mod = math.fmod
-env.math.random, env.math.randomseed = import("random").random, import("random").randomseed
+env.math.random, env.math.randomseed = require("random").random, require("random").randomseed
 
 function env.math.round(value, places)
   local scale = 10 ^ (places or 0)
@@ -125,5 +127,4 @@ function env.setfenv(where, globals)
   return setfenv(target, globals)
 end
 
-import("standins").install(env)
 return env

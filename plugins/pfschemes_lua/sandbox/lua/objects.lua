@@ -1,7 +1,7 @@
 -- DiceBot's .NET objects: member names ignore case, and an unknown one is an error.
 
-local host, job, import = ...
-local identity, clock = import("identity"), import("clock")
+local host, job = require("host"), require("job")
+local identity, clock = require("identity"), require("clock")
 local born, setmetatable = identity.born, setmetatable
 
 -- `members` has, for each name in lower case, a value or a function of the object.

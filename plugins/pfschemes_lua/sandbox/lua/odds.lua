@@ -1,7 +1,7 @@
 -- Turns a chance and a side into a bet on the scheme's rule. See odds.py for the other half.
 
-local host, job, import = ...
-local money = import("money")
+local host, job = require("host"), require("job")
+local money = require("money")
 local add, multiply, divide, floor = money.add, money.multiply, money.divide, math.floor
 
 local rule = job.rule
@@ -45,7 +45,7 @@ end
 -- Has the rule itself confirm every quote that was made since the last call.
 function odds.confirm()
   if #unconfirmed > 0 then
-    host.confirm(unconfirmed)
+    host.send("confirm", unconfirmed)
     unconfirmed = {}
   end
 end

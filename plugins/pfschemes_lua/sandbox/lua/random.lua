@@ -1,6 +1,6 @@
 -- math.random: L'Ecuyer's MRG32k3a, whose arithmetic is exact in doubles on any machine.
 
-local _, job = ...
+local job = require("job")
 local floor, modf, tonumber = math.floor, math.modf, tonumber
 
 local M1, M2 = 4294967087, 4294944443

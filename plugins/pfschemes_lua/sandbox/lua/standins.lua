@@ -1,15 +1,13 @@
--- Harmless versions of the calls that reach files, processes, money or DiceBot's window.
--- Each use is counted for the summary.
+-- Gives the script harmless versions of the calls that reach files, processes, money or DiceBot's
+-- window. Returns the table in which each use is counted, for the summary.
 
-local _, _, import = ...
-local identity = import("identity")
+local identity, env = require("identity"), require("library")
 local born = identity.born
 
 -- Scripts copy their whole log on every bet, so a file keeps only its start.
 local FILE_BYTES = 16384
 
-local standins = { used = {} }
-local files = {}
+local used, files = {}, {}
 
 local function nothing() end
 
@@ -93,64 +91,57 @@ local function console(print)
   return file
 end
 
-local function add_files(env, stand_in)
-  local io = env.io
-  io.stdin, io.stdout, io.stderr = open("console"), console(env.print), console(env.print)
-  local streams = { input = io.stdin, output = io.stdout }
-  io.close, io.flush = constant(true), constant(true)
-  io.write = function(...) return streams.output:write(...) end
-  io.type = function(file) return debug.getmetatable(file) == File and "file" or nil end
-  stand_in("io.open", open)
-  stand_in("io.input", selector(streams, "input", "r"))
-  stand_in("io.output", selector(streams, "output", "w"))
-  stand_in("io.read", function(...) return streams.input:read(...) end)
-  stand_in("io.lines", function(name) return (name and open(name) or streams.input):lines() end)
-  stand_in("io.tmpfile", function() return open("temporary", "w") end)
-  stand_in("io.popen", function() return open("process", "w") end)
-  stand_in("os.tmpname", constant("temporary"))
-  stand_in("os.execute", constant(1))
-  stand_in("os.getenv", constant(nil))
-  stand_in("os.remove", function(name)
-    files[identity.tostring(name)] = nil
-    return true
-  end)
-  stand_in("os.rename", function(old, new)
-    old, new = identity.tostring(old), identity.tostring(new)
-    files[old], files[new] = nil, files[old]
-    return true
-  end)
-end
-
-local function add_dicebot(env, stand_in)
-  local function all(names, body)
-    for name in string.gmatch(names, "%S+") do
-      stand_in(name, body)
-    end
+local function stand_in(name, body)
+  local library, member = string.match(name, "(.*)%.(.*)")
+  local owner = library and env[library] or env
+  owner[member or name] = function(...)
+    used[name] = (used[name] or 0) + 1
+    return body(...)
   end
-  local settings, answers = {}, { [0] = false, 0, 0, "" }
-  all("withdraw tip invest ching alarm resetbuiltin loadstrategy runsim exportsim", nothing)
-  all("read readadv", function(_, kind) return answers[kind or 3] end)
-  all("martingale labouchere fibonacci dalembert presetlist", function() return env.nextbet end)
-  all("getHistory getHistoryByDate getHistoryByQuery", function() return born({ Length = 0 }) end)
-  all("setvalueint setvaluestring setvaluedecimal setvaluebool", function(name, value)
-    settings[name] = value
-  end)
-  stand_in("getvalue", function(name) return settings[name] end)
-  stand_in("os.exit", function() env.stop() end)
 end
 
-function standins.install(env)
-  local function stand_in(name, body)
-    local library, member = string.match(name, "(.*)%.(.*)")
-    local owner = library and env[library] or env
-    owner[member or name] = function(...)
-      standins.used[name] = (standins.used[name] or 0) + 1
-      return body(...)
-    end
+local io = env.io
+io.stdin, io.stdout, io.stderr = open("console"), console(env.print), console(env.print)
+local streams = { input = io.stdin, output = io.stdout }
+io.close, io.flush = constant(true), constant(true)
+io.write = function(...) return streams.output:write(...) end
+io.type = function(file) return debug.getmetatable(file) == File and "file" or nil end
+stand_in("io.open", open)
+stand_in("io.input", selector(streams, "input", "r"))
+stand_in("io.output", selector(streams, "output", "w"))
+stand_in("io.read", function(...) return streams.input:read(...) end)
+stand_in("io.lines", function(name) return (name and open(name) or streams.input):lines() end)
+stand_in("io.tmpfile", function() return open("temporary", "w") end)
+stand_in("io.popen", function() return open("process", "w") end)
+stand_in("os.tmpname", constant("temporary"))
+stand_in("os.execute", constant(1))
+stand_in("os.getenv", constant(nil))
+stand_in("os.remove", function(name)
+  files[identity.tostring(name)] = nil
+  return true
+end)
+stand_in("os.rename", function(old, new)
+  old, new = identity.tostring(old), identity.tostring(new)
+  files[old], files[new] = nil, files[old]
+  return true
+end)
+
+local function all(names, body)
+  for name in string.gmatch(names, "%S+") do
+    stand_in(name, body)
   end
-  add_files(env, stand_in)
-  add_dicebot(env, stand_in)
-  identity.adopt(File.__index)
 end
 
-return standins
+local settings, answers = {}, { [0] = false, 0, 0, "" }
+all("withdraw tip invest ching alarm resetbuiltin loadstrategy runsim exportsim", nothing)
+all("read readadv", function(_, kind) return answers[kind or 3] end)
+all("martingale labouchere fibonacci dalembert presetlist", function() return env.nextbet end)
+all("getHistory getHistoryByDate getHistoryByQuery", function() return born({ Length = 0 }) end)
+all("setvalueint setvaluestring setvaluedecimal setvaluebool", function(name, value)
+  settings[name] = value
+end)
+stand_in("getvalue", function(name) return settings[name] end)
+stand_in("os.exit", function() env.stop() end)
+
+identity.adopt(File.__index)
+return used
