@@ -2,59 +2,52 @@
 
 import base64
 import threading
-from functools import cached_property
+from functools import cache
 from typing import Any
 
 import flask
 import jinja2
+from flask import request
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 import pfschemes
 from pfschemes import Catalogue, PfschemesError, Scheme, plain_name
-from pfschemes_web import bet_form
-from pfschemes_web.audit_form import audit
-from pfschemes_web.guards import GuardedFlask
-from pfschemes_web.limits import MAX_FIELD_BYTES, MAX_FILES, Limits
+from pfschemes_web import audit_form, bet_form
+from pfschemes_web.guards import MAX_FIELD_BYTES, MAX_FILES, GuardedFlask
 
 _Answer = tuple[str, int]
 _OK, _UNUSABLE = 200, 422
 
 
-def create_app(limits: Limits, catalogue: Catalogue | None = None) -> flask.Flask:
-    app = GuardedFlask(__name__, limits)
+def create_app(megabytes: int, steps: int, catalogue: Catalogue | None = None) -> flask.Flask:
+    """One request may upload this many megabytes, and walk this many steps along a hash chain."""
+    known = (catalogue or pfschemes.default_catalogue()).without_paths()
+    load_schemes = cache(known.load)
+    # Audits take turns, so that several large ones do not fill the memory.
+    auditing = threading.Lock()
+    upload_bytes = megabytes * 10**6
+    too_large = (
+        f"The files are over the limit of {megabytes:,} MB. Start the page with a higher "
+        '--max-upload, or use "pfschemes verify", which has none.'
+    )
+    app = GuardedFlask(__name__, upload_bytes)
     app.jinja_options = {"undefined": jinja2.StrictUndefined, "trim_blocks": True}
-    app.jinja_env.globals.update(pfschemes=pfschemes, limits=limits)
-    pages = _Pages(limits, (catalogue or pfschemes.default_catalogue()).without_paths())
-    app.add_url_rule("/", view_func=pages.schemes)
-    app.add_url_rule("/bet/<path:name>", view_func=pages.bet, methods=["GET", "POST"])
-    app.add_url_rule("/audit", view_func=pages.audit, methods=["GET", "POST"])
-    app.register_error_handler(HTTPException, pages.refusal)
-    return app
+    app.jinja_env.globals.update(pfschemes=pfschemes, too_large=too_large)
 
-
-class _Pages:
-    def __init__(self, limits: Limits, catalogue: Catalogue) -> None:
-        self._limits, self._catalogue = limits, catalogue
-        # Audits take turns, so that several large ones do not fill the memory.
-        self._auditing = threading.Lock()
-
-    @cached_property
-    def _loaded(self) -> tuple[list[Scheme], list[str]]:
-        return self._catalogue.load()
-
-    def schemes(self) -> str:
-        schemes, problems = self._loaded
-        query = flask.request.args.get("q", "")
-        found = [scheme for scheme in schemes if _matches(scheme, query)]
+    @app.route("/")
+    def schemes() -> str:
+        loaded, problems = load_schemes()
+        query = request.args.get("q", "")
+        found = [scheme for scheme in loaded if _matches(scheme, query)]
         return flask.render_template("schemes.html", query=query, schemes=found, problems=problems)
 
-    def bet(self, name: str) -> _Answer:
+    @app.route("/bet/<path:name>", methods=["GET", "POST"])
+    def bet(name: str) -> _Answer:
         try:
-            scheme = self._catalogue.get(name)
+            scheme = known.get(name)
         except PfschemesError as error:
             raise NotFound(str(error)) from None
-        request = flask.request
         page: dict[str, Any] = {
             "scheme": scheme,
             "result_fields": list(bet_form.result_fields(scheme)),
@@ -64,19 +57,18 @@ class _Pages:
         if request.method == "POST":
             page["values"] = form = request.form
             try:
-                steps = self._limits.steps
-                page["checked"] = bet_form.check_bet(scheme, form, self._catalogue, steps)
+                page["checked"] = bet_form.check_bet(scheme, form, known, steps)
             except PfschemesError as error:
                 page["error"] = str(error)
         return _render("bet.html", page)
 
-    def audit(self) -> _Answer:
-        request = flask.request
-        page: dict[str, Any] = {"ids": self._catalogue.ids(), "values": request.form}
+    @app.route("/audit", methods=["GET", "POST"])
+    def audit() -> _Answer:
+        page: dict[str, Any] = {"ids": known.ids(), "values": request.form}
         if request.method == "POST":
             try:
-                with self._auditing:
-                    report = audit(request.files, request.form, self._catalogue, self._limits.steps)
+                with auditing:
+                    report = audit_form.audit(request.files, request.form, known, steps)
                     whole = pfschemes.report_html(report).encode(errors="backslashreplace")
                 page["report"] = Markup(whole.split(b"<main>")[1].split(b"</main>")[0].decode())
                 # The download travels inside the page, so that the server need not keep it.
@@ -85,16 +77,19 @@ class _Pages:
                 page["error"] = str(error)
         return _render("audit.html", page)
 
-    def refusal(self, error: HTTPException) -> _Answer:
+    @app.errorhandler(HTTPException)
+    def refusal(error: HTTPException) -> _Answer:
         message = error.description
         if isinstance(error, RequestEntityTooLarge):
-            message = self._limits.too_large
-            if (flask.request.content_length or 0) <= self._limits.upload_bytes:
+            message = too_large
+            if (request.content_length or 0) <= upload_bytes:
                 message = (
                     f"The form is over the limit of {MAX_FILES:,} files and fields, or of "
                     f"{MAX_FIELD_BYTES:,} bytes in a field. Give a long list of seeds as a file."
                 )
         return flask.render_template("layout.html", error=message), error.code or 500
+
+    return app
 
 
 def _render(template: str, page: dict[str, Any]) -> _Answer:

@@ -7,8 +7,8 @@ from typing import IO, Any
 import flask
 from werkzeug.exceptions import Forbidden
 
-from pfschemes_web.limits import MAX_FIELD_BYTES, MAX_FILES, Limits
-
+MAX_FILES = 1_000
+MAX_FIELD_BYTES = 1_000_000
 _OWN_NAMES = ("127.0.0.1", "localhost")
 _HEADERS = {
     # Charts have style attributes. Nothing that a style could fetch is allowed.
@@ -31,12 +31,12 @@ class _InMemoryRequest(flask.Request):
 class GuardedFlask(flask.Flask):
     request_class = _InMemoryRequest
 
-    def __init__(self, import_name: str, limits: Limits) -> None:
+    def __init__(self, import_name: str, upload_bytes: int) -> None:
         super().__init__(import_name)
         self.config.update(
             # Whatever FLASK_DEBUG says, an error must not reach the server's own log.
             PROPAGATE_EXCEPTIONS=False,
-            MAX_CONTENT_LENGTH=limits.upload_bytes,
+            MAX_CONTENT_LENGTH=upload_bytes,
             MAX_FORM_MEMORY_SIZE=MAX_FIELD_BYTES,
             MAX_FORM_PARTS=MAX_FILES,
         )

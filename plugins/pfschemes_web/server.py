@@ -3,13 +3,12 @@
 import logging
 import os
 from importlib.util import find_spec
+from typing import Any
 
 import click
 
 from pfschemes import MissingExtraError, PfschemesError, echo
-from pfschemes_web.limits import Limits
 
-_USUAL = Limits()
 _LOOPBACK = "127.0.0.1"
 _ALL_IN_MEMORY = 2**62
 
@@ -26,7 +25,7 @@ _ALL_IN_MEMORY = 2**62
     "--max-upload",
     "megabytes",
     type=click.IntRange(1),
-    default=_USUAL.megabytes,
+    default=256,
     show_default=True,
     metavar="MB",
     help="The most that one audit's files may hold together.",
@@ -35,7 +34,7 @@ _ALL_IN_MEMORY = 2**62
     "--max-steps",
     "steps",
     type=click.IntRange(0),
-    default=_USUAL.steps,
+    default=2_000_000,
     show_default=True,
     metavar="N",
     help="The longest walk along a hash chain, beyond what checkpoints spare.",
@@ -47,39 +46,33 @@ def serve(port: int, megabytes: int, steps: int) -> None:
     """
     if not (find_spec("flask") and find_spec("waitress")):
         raise MissingExtraError("the web page", "web")
-    server = Server(port, Limits(megabytes, steps))
-    echo(f"Open {server.url} in your browser. Press Ctrl+C to stop.")
+    server = listen(port, megabytes, steps)
+    echo(f"Open http://{_LOOPBACK}:{server.effective_port}/ in your browser. Press Ctrl+C to stop.")
     server.run()
 
 
-class Server:
-    """Listens from the moment it is made. It keeps no log of requests."""
+def listen(port: int, megabytes: int, steps: int) -> Any:
+    """A Waitress server, which listens from the moment it is made and keeps no log of requests."""
+    # These need the web extra, which listing the commands does not.
+    from waitress.server import create_server
 
-    def __init__(self, port: int, limits: Limits) -> None:
-        # These need the web extra, which listing the commands does not.
-        from waitress.server import create_server
+    from pfschemes_web.app import create_app
 
-        from pfschemes_web.app import create_app
-
-        # A browser's few requests at once are not worth a warning.
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        try:
-            self._server = create_server(
-                create_app(limits),
-                host=_LOOPBACK,
-                port=port,
-                max_request_body_size=limits.upload_bytes,
-                # Past these sizes, Waitress would put uploads and reports in temporary files.
-                inbuf_overflow=_ALL_IN_MEMORY,
-                outbuf_overflow=_ALL_IN_MEMORY,
-            )
-        except OSError as error:
-            reason = os.strerror(error.errno or 0).lower()
-            raise PfschemesError(
-                f"cannot listen on port {port}: {reason}; choose another with --port"
-            ) from None
-        self.url = f"http://{_LOOPBACK}:{self._server.effective_port}/"  # type: ignore[union-attr]
-
-    def run(self) -> None:
-        """Answer requests until the user interrupts."""
-        self._server.run()
+    # A browser's few requests at once are not worth a warning.
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    app = create_app(megabytes, steps)
+    try:
+        return create_server(
+            app,
+            host=_LOOPBACK,
+            port=port,
+            max_request_body_size=app.config["MAX_CONTENT_LENGTH"],
+            # Past these sizes, Waitress would put uploads and reports in temporary files.
+            inbuf_overflow=_ALL_IN_MEMORY,
+            outbuf_overflow=_ALL_IN_MEMORY,
+        )
+    except OSError as error:
+        reason = os.strerror(error.errno or 0).lower()
+        raise PfschemesError(
+            f"cannot listen on port {port}: {reason}; choose another with --port"
+        ) from None

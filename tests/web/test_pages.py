@@ -9,7 +9,6 @@ import pytest
 import pfschemes
 from pfschemes_web import bet_form
 from pfschemes_web.app import create_app
-from pfschemes_web.limits import Limits
 from support import ROOT
 
 HISTORY = (ROOT / "examples" / "history.csv").read_bytes()
@@ -26,7 +25,7 @@ board: {tiles: range(side * side)}
 
 @pytest.fixture(scope="module")
 def client():
-    return create_app(Limits(megabytes=2, steps=6000)).test_client()
+    return create_app(megabytes=2, steps=6000).test_client()
 
 
 def words(response):
@@ -65,7 +64,7 @@ def test_a_users_own_scheme_gets_its_form_and_board(tmp_path):
     (tmp_path / "acme").mkdir()
     (tmp_path / "acme" / "grid.yaml").write_text(OWN_SCHEME)
     (tmp_path / "acme" / "broken.yaml").write_text("outcome: [")
-    client = create_app(Limits(), pfschemes.Catalogue([tmp_path])).test_client()
+    client = create_app(2, 6000, pfschemes.Catalogue([tmp_path])).test_client()
     listing = words(client.get("/?q=acme"))
     assert "<b>Acme</b> grid" in listing
     assert "Not loaded" in listing

@@ -9,8 +9,7 @@ import pytest
 from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
-from pfschemes_web.limits import Limits
-from pfschemes_web.server import Server
+from pfschemes_web.server import listen
 from support import ROOT
 
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
@@ -26,9 +25,9 @@ def ask(served, method, path, body=None, headers=None):
 
 
 def test_it_listens_on_the_loopback_alone():
-    server = Server(0, Limits())
-    assert server._server.socket.getsockname()[0] == "127.0.0.1"
-    server._server.close()
+    server = listen(0, megabytes=2, steps=6000)
+    assert server.socket.getsockname()[0] == "127.0.0.1"
+    server.close()
 
 
 def test_it_answers_to_its_own_names_and_port(served):
