@@ -7,10 +7,20 @@ from typing import Any
 from pfschemes.hookspecs import Register, hookimpl
 from pfschemes.parts import Digest, Filter
 
-_COMMANDS = (
-    *("list", "show", "roll", "verify", "chain", "identify", "analyze", "house"),
-    *("check", "new", "schema", "plugins"),
-)
+_COMMANDS = {
+    "list": "catalogue:list_",
+    "show": "catalogue:show",
+    "roll": "roll:command",
+    "verify": "verify:command",
+    "chain": "chain:command",
+    "identify": "identify:command",
+    "analyze": "analyze:command",
+    "house": "house:command",
+    "check": "authoring:check",
+    "new": "authoring:new",
+    "schema": "authoring:schema",
+    "plugins": "plugins:command",
+}
 
 
 @hookimpl
@@ -46,8 +56,8 @@ def pfschemes_scheme_folders(register: Register[Path | str]) -> None:
 
 @hookimpl
 def pfschemes_commands(register: Register[Any]) -> None:
-    for name in _COMMANDS:
-        register(name, f"pfschemes.cli.commands.{name}:command")
+    for name, place in _COMMANDS.items():
+        register(name, f"pfschemes.cli.commands.{place}")
 
 
 @hookimpl

@@ -127,13 +127,13 @@ def run(arguments: list[str] | None = None) -> int:
     except PfschemesError as error:
         return _fail(str(error), WRONG_CALL)
     except OSError as error:
-        return _fail(
-            ": ".join(map(str, filter(None, [error.filename, error.strerror or error]))), WRONG_CALL
-        )
+        file = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{file}{error.strerror or error}", WRONG_CALL)
     except click.Abort:
         return _fail("interrupted", INTERRUPTED)
     finally:
-        _report_broken_plugins()
+        for plugin, failure in default_registry().unreported_failures():
+            warn(f"plugin {shown(plugin.name)}: {failure}")
         overrides.clear()
     return code if isinstance(code, int) else 0
 
@@ -142,8 +142,3 @@ def _fail(message: str, code: int) -> int:
     for line in message.split("\n"):
         echo(f"error: {line}", err=True)
     return code
-
-
-def _report_broken_plugins() -> None:
-    for plugin, failure in default_registry().unreported_failures():
-        warn(f"plugin {shown(plugin.name)}: {failure}")

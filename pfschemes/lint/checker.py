@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pfschemes.errors import InputError, SchemeError, shown
-from pfschemes.lint import effects, facts, rules
+from pfschemes.lint import facts, rules
 from pfschemes.lint.problems import Problem, SchemeCheck
 from pfschemes.lint.vectors import check_vector
 from pfschemes.schemes.catalogue import (
@@ -21,11 +21,10 @@ _RULES = (
     rules.missing_vectors,
     rules.assumed_commitment,
     rules.unused_names,
-    rules.unused_cursor,
     rules.outcomes_off_board,
     rules.joined_fields,
     rules.commitment_is_key,
-    effects.idle_inputs,
+    rules.idle_inputs,
     facts.false_facts,
 )
 # After this many, the scheme is plainly wrong and more traces would only bury the first.

@@ -8,7 +8,7 @@ import pytest
 
 from histories import kinds
 from pfschemes import SchemeError, Verdict, declare, row_bytes, verify
-from pfschemes.lint.inventory import inventory
+from pfschemes.cli.commands.plugins import inventory
 from registries import adding, catalogue_with
 from schemes.files import CLIENT, COMMITMENT, SERVER, dice, digest, write
 
@@ -132,9 +132,9 @@ def test_a_plugins_digest_can_ask_for_a_key(tmp_path):
 )
 def test_a_wrong_signature_is_refused_at_load_by_name(kind, part, fault):
     catalogue = catalogue_with(sloppy=adding(kind, "mine", part))
-    [entry] = [entry for entry in inventory(catalogue) if entry.name == "sloppy"]
-    assert entry.adds == {}
-    [failure] = entry.failures
+    [entry] = [entry for entry in inventory(catalogue) if entry["name"] == "sloppy"]
+    assert entry["adds"] == {}
+    [failure] = entry["failures"]
     assert '"mine"' in failure
     assert fault in failure
 

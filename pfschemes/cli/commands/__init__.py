@@ -1,1 +1,1 @@
-"""One module for each built-in command, imported only when that command runs."""
+"""The built-in commands. A module is imported only when one of its commands runs."""

@@ -3,16 +3,14 @@
 import json
 import sys
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import pfschemes
 from pfschemes.cli.options import json_option, params_option
 from pfschemes.cli.output import TerminalProgress, echo_json, echo_table, warn
 from pfschemes.schemes.explain import show_outcome
-
-if TYPE_CHECKING:
-    from pfschemes.house.house import House
 
 _database = click.argument("database", metavar="DB", type=click.Path(dir_okay=False))
 _player = click.option("--player", default="default", show_default=True, help="Whose seeds.")
@@ -34,7 +32,7 @@ def command() -> None:
 @json_option
 def open_(database: str, scheme: str | None, player: str, as_json: bool) -> None:
     """Show a player's commitments, making the database and their seeds if need be."""
-    with _house(database, scheme) as house:
+    with pfschemes.House(database, scheme) as house:
         _show({"scheme": house.scheme.id, **house.open(player)._asdict()}, as_json)
 
 
@@ -50,7 +48,7 @@ def open_(database: str, scheme: str | None, player: str, as_json: bool) -> None
 @json_option
 def bet(database: str, as_json: bool, **request: Any) -> None:
     """Take a bet at the seed pair's next nonce."""
-    with _house(database) as house:
+    with pfschemes.House(database) as house:
         _show(house.bet(**request).as_dict(), as_json)
 
 
@@ -60,7 +58,7 @@ def bet(database: str, as_json: bool, **request: Any) -> None:
 @json_option
 def rotate(database: str, player: str, as_json: bool) -> None:
     """Reveal a player's seed, and put the next one in play."""
-    with _house(database) as house:
+    with pfschemes.House(database) as house:
         _show(house.rotate(player)._asdict(), as_json)
 
 
@@ -70,7 +68,7 @@ def rotate(database: str, player: str, as_json: bool) -> None:
 @json_option
 def seeds(database: str, player: str | None, as_json: bool) -> None:
     """List the seeds that have been revealed."""
-    with _house(database) as house:
+    with pfschemes.House(database) as house:
         revealed = house.revealed(player)
     if as_json:
         echo_json([seed._asdict() for seed in revealed])
@@ -85,7 +83,7 @@ def seeds(database: str, player: str | None, as_json: bool) -> None:
 @click.option("--json", is_flag=True, expose_value=False, help="The output is JSON Lines anyway.")
 def export(database: str, player: str | None, pending: bool) -> None:
     """Print the bets on revealed seeds, one a line, for verify."""
-    with _house(database) as house, TerminalProgress() as progress:
+    with pfschemes.House(database) as house, TerminalProgress() as progress:
         # Counted first, so that a rotation meanwhile cannot hide bets without a word.
         waiting = house.pending(player)
         for done, record in enumerate(house.export(player, pending=pending), 1):
@@ -96,12 +94,6 @@ def export(database: str, player: str | None, pending: bool) -> None:
     if waiting:
         fate = "cannot be verified yet" if pending else "left out (--pending adds them)"
         warn(f'bets on seeds still in play {fate}: {waiting:,}; "house rotate" reveals a seed')
-
-
-def _house(database: str, scheme: str | None = None) -> "House":
-    from pfschemes.house.house import House
-
-    return House(database, scheme)
 
 
 def _show(fields: Mapping[str, Any], as_json: bool) -> None:
