@@ -3,19 +3,18 @@
 import os
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from pfschemes._util.progress import Progress, no_progress
 from pfschemes._util.text import read_number
-from pfschemes.analysis.bets import BetChooser, Pricing, game_params
+from pfschemes.analysis.bets import BetChooser, Pricing, Wager, game_params
 from pfschemes.analysis.graph import NotCountableError
 from pfschemes.analysis.outline import Outline, outline
 from pfschemes.analysis.results import Analysis, Bar, Return, Test
-from pfschemes.analysis.simulation import Roller, Simulation, Wager, defined
-from pfschemes.analysis.tallies import ReturnTally
+from pfschemes.analysis.simulation import Roller, defined
+from pfschemes.analysis.tallies import SeriesTally
 from pfschemes.analysis.tracing import Distribution, Model
 from pfschemes.batches import Outcomes
 from pfschemes.errors import InputError, shown
@@ -97,9 +96,9 @@ class _Analyzer:
         self.varied: list[str] = []
         self.table: list[Return] = []
         self.uncounted: list[Params] = []
-        self.simulation: Simulation | None = None
+        self.series: SeriesTally | None = None
         self.tests: list[Test] = []
-        self.rounds = 0
+        self.rounds = self.undefined = 0
 
     def price(self, pricing: Pricing) -> None:
         """Choose the bets, and count the return of each where that can be done."""
@@ -138,18 +137,28 @@ class _Analyzer:
     def simulate(self, rounds: int, false_alarm_rate: float) -> None:
         from pfschemes.analysis.significance import run_tests
 
-        bets, wagers = [self.params, *self.uncounted], []
+        wagers = []
         if self.pricing:
-            sizes = [_SIDE_ROUNDS if self.bet else rounds, *(_SIDE_ROUNDS for _ in self.uncounted)]
-            for bet, size in zip(bets, sizes, strict=True):
-                wagers.append(Wager(partial(self.pricing.settle, bet=bet), size, ReturnTally()))
-        self.rounds, self.simulation = rounds, Simulation(self.outline, wagers)
-        self.simulation.run(self.roller, self.params, rounds, self.progress)
-        if self.simulation.undefined < rounds:
-            self.tests = run_tests(self.simulation.series, self.simulation.deal, false_alarm_rate)
-        if self.pricing:
-            estimate = partial(self.pricing.estimate, known=self.prizes)
-            first, *others = map(estimate, (wager.tally for wager in wagers), bets)
+            wagers.append(Wager(self.pricing, self.params, _SIDE_ROUNDS if self.bet else rounds))
+            wagers += [Wager(self.pricing, bet, _SIDE_ROUNDS) for bet in self.uncounted]
+        self.series, deal = SeriesTally(self.outline.cells, self.outline.shares), self.outline.deal
+        for chunk in self.roller.play(self.params, rounds):
+            outcomes = defined(chunk)
+            if len(outcomes):
+                columns = outcomes.value if outcomes.is_list else [outcomes.value]
+                self.series.add(columns[0])
+                if deal:
+                    deal.add(columns)
+            with self.scheme.faults_located():
+                for wager in wagers:
+                    wager.settle(chunk, self.rounds)
+            self.undefined += len(chunk) - len(outcomes)
+            self.rounds += len(chunk)
+            self.progress("simulating", self.rounds, rounds)
+        if self.undefined < rounds:
+            self.tests = run_tests(self.series, deal, false_alarm_rate)
+        if wagers:
+            first, *others = (wager.estimate(self.prizes) for wager in wagers)
             self.bet, self.simulated_bet = (self.bet, first) if self.bet else (first, None)
             self.table += [first if row.params == first.params else row for row in others]
 
@@ -158,7 +167,7 @@ class _Analyzer:
         used = {**scheme.read_params(self.params), **(self.bet.params if self.bet else {})}
         relevant = scheme.batch_params | (scheme.bet.names if scheme.bet else frozenset())
         params = {name: value for name, value in used.items() if name in relevant}
-        of, bars = _histogram(outline, self.simulation, self.preview.is_list)
+        of, bars = _histogram(outline, self.series, self.preview.is_list)
 
         def trimmed(bet: Return) -> Return:
             return replace(
@@ -172,7 +181,7 @@ class _Analyzer:
             chosen=tuple(name for name in params if name in self.params.keys() - self.given.keys()),
             rounds=self.rounds,
             seed=self.roller.seed,
-            undefined=self.simulation.undefined if self.simulation else 0,
+            undefined=self.undefined,
             false_alarm_rate=false_alarm_rate,
             evenness=tuple(filter(None, outline.evenness)),
             tests=tuple(self.tests),
@@ -204,14 +213,14 @@ def _listed(outline: Outline) -> dict[str, list[Any]] | None:
 
 
 def _histogram(
-    outline: Outline, simulation: Simulation | None, is_list: bool
+    outline: Outline, series: SeriesTally | None, is_list: bool
 ) -> tuple[str, list[Bar]]:
     cells, fair = outline.cells, outline.cells.fair
     exact = outline.counted.chances if outline.counted else None
-    counts = simulation.series.counts if simulation else None
+    counts = series.counts if series else None
     of = "first item" if is_list else "outcome"
-    if simulation and simulation.deal:
-        of, cells, counts = "item", simulation.deal.deal.items, simulation.deal.singles
+    if outline.deal:
+        of, cells, counts = "item", outline.deal.items, outline.deal.singles
         exact, fair = None, np.full(len(cells), 1 / len(cells))
     simulated = None if counts is None else counts / max(counts.sum(), 1)
     weights = simulated if exact is None else exact

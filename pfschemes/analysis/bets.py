@@ -1,10 +1,11 @@
 """Chooses the settings and the bets that the user left open, and works out what each returns."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import product
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,6 @@ from pfschemes._util.columns import Array
 from pfschemes.analysis.graph import NotCountableError
 from pfschemes.analysis.results import ROUNDING, Return
 from pfschemes.analysis.simulation import Roller, defined
-from pfschemes.analysis.tallies import ReturnTally
 from pfschemes.analysis.tracing import EXACT_WITHIN, Distribution, Model
 from pfschemes.batches import Outcomes
 from pfschemes.errors import InputError, SchemeError, UndefinedOutcomeError
@@ -28,6 +28,7 @@ _DEPTHS = 30
 # With more combinations than this, the table varies one parameter at a time.
 _LARGEST_TABLE = 64
 _TRIAL_ROUNDS = 64
+_MOST_TRIED = 501
 # For a rule with no multiplier: a stake so large that rounding its payout loses nothing.
 _LARGE_STAKE = 10**6
 _LARGEST_MULTIPLIER = 1e100
@@ -36,38 +37,26 @@ _FEWEST_WINS = 30
 
 def game_params(scheme: Scheme, given: Params) -> dict[str, Any]:
     """The given parameters, with a value for each that the outcome needs and that has none."""
-    missing = [
-        parameter
+    missing = {
+        name: parameter
         for name, parameter in scheme.params.items()
         if name in scheme.needed_params and name not in given and parameter.default is None
-    ]
+    }
+    usual = {name: _usual(parameter) for name, parameter in missing.items()}
     examples = [vector.params or {} for vector in scheme.vectors]
-    recorded = [
-        {parameter.name: example.get(parameter.name, _usual(parameter)) for parameter in missing}
-        for example in examples
-    ]
-    usual = {parameter.name: _usual(parameter) for parameter in missing}
-    if recorded:
-        usual |= {name: recorded[0][name] for name in usual if usual[name] is None}
-    # Text that is only hashed, such as a game's own seed, has no bearing on the odds.
-    hashed = [
-        parameter.name
-        for parameter in missing
-        if parameter.type == "string" and parameter.name not in scheme.batch_params
-    ]
-    usual |= {name: "00" for name in hashed if usual[name] is None}
-    for chosen in recorded if not _is_allowed(scheme, {**usual, **given}) else ():
-        if _is_allowed(scheme, {**chosen, **given}):
+    recorded = [{name: example.get(name, usual[name]) for name in usual} for example in examples]
+    for name, parameter in missing.items():
+        if usual[name] is None and recorded:
+            usual[name] = recorded[0][name]
+        # Text that is only hashed, such as a game's own seed, has no bearing on the odds.
+        if usual[name] is None and parameter.type == "string" and name not in scheme.batch_params:
+            usual[name] = "00"
+    for chosen in (usual, *recorded):
+        with suppress(InputError):
+            scheme.read_params({**chosen, **given})
             return {**chosen, **given}
-    scheme.read_params({**usual, **given})
-    return {**usual, **given}
-
-
-def _is_allowed(scheme: Scheme, params: Params) -> bool:
-    with suppress(InputError):
-        scheme.read_params(params)
-        return True
-    return False
+    # None is allowed, so this raises the error that says why.
+    return scheme.read_params({**usual, **given})
 
 
 def _usual(parameter: Parameter) -> Any:
@@ -98,15 +87,12 @@ class BetChooser:
             for name, parameter in declared.items()
             if name in self.rule.names and name not in params and parameter.default is None
         }
-        candidates = _combinations(options)
-        first = {**params, **next(candidates)}
-        self.rule.read_terms(first)
-        for _, choices in zip(range(500), candidates if self.fault(first) else (), strict=False):
-            if not self.fault({**params, **choices}):
-                return {**params, **choices}
-        if fault := self.fault(first):
-            raise InputError(fault)
-        return first
+        bets = [{**params, **choices} for choices in islice(_combinations(options), _MOST_TRIED)]
+        self.rule.read_terms(bets[0])
+        for bet in bets:
+            if not self.fault(bet):
+                return bet
+        raise InputError(self.fault(bets[0]))
 
     def fault(self, bet: Params, outcomes: Outcomes | None = None) -> str | None:
         """Why the rule does not cover this bet, if it does not."""
@@ -127,9 +113,8 @@ class BetChooser:
             of_game = name in scheme.batch_params
             if name not in given and (vary_game if of_game else name in self.rule.names):
                 values = self._options(parameter, of_game)
-                values = (
-                    values if of_game else [v for v in values if not self.fault({**bet, name: v})]
-                )
+                if not of_game:
+                    values = [value for value in values if not self.fault({**bet, name: value})]
                 if len(values) > 1:
                     options[name] = values if parameter.enum else sorted(values)
         if math.prod(map(len, options.values())) <= _LARGEST_TABLE:
@@ -234,17 +219,9 @@ class Pricing:
         if not amounts.exact or bound > 10 * EXACT_WITHIN:
             raise NotCountableError(amounts.obstacle)
         wins = float(amounts.chances[amounts.values != 0].sum())
-        interval = (_without_noise(rtp - bound), _without_noise(rtp + bound))
-        result = Return(
-            self.shown(bet),
-            "exact",
-            _without_noise(rtp),
-            _without_noise(wins),
-            interval,
-            0,
-            self._below_advertised(interval),
-        )
-        return result, amounts
+        low, high = _without_noise(rtp - bound), _without_noise(rtp + bound)
+        rtp, wins, short = _without_noise(rtp), _without_noise(wins), self.falls_short(high)
+        return Return(self.shown(bet), "exact", rtp, wins, (low, high), 0, short), amounts
 
     def settle(self, outcomes: Outcomes, bet: Params) -> Array:
         """What each round brings back, less the rounds that the rule does not cover."""
@@ -255,26 +232,6 @@ class Pricing:
         _check_size(amounts)
         return amounts
 
-    def estimate(self, tally: ReturnTally, bet: Params, known: Distribution | None) -> Return:
-        """`known` is what counting says of the prizes, if it could be done."""
-        from pfschemes.analysis.significance import binomial_interval
-
-        wins, rounds = sum(tally.amounts.values()), max(tally.rounds, 1)
-        if wins < _FEWEST_WINS:
-            return Return(self.shown(bet), "simulated", None, wins / rounds, None, tally.rounds)
-        rtp = math.fsum(amount * count for amount, count in tally.amounts.items()) / rounds
-        if self.has_one_prize:
-            low, high = binomial_interval(wins, rounds, self.false_alarm_rate)
-            interval = (low * max(tally.amounts), high * max(tally.amounts))
-        else:
-            seen = np.array(list(tally.amounts)), np.array(list(tally.amounts.values())) / rounds
-            prizes, chances = (known.values, known.chances) if known else seen
-            margin = _margin(prizes, chances, rounds, self.false_alarm_rate)
-            interval = (max(rtp - margin, 0), rtp + margin)
-        # With several prizes, one too rare to have come up may hold the missing return.
-        short = self.has_one_prize and self._below_advertised(interval)
-        return Return(self.shown(bet), "simulated", rtp, wins / rounds, interval, rounds, short)
-
     def shown(self, bet: Params) -> dict[str, Any]:
         declared = {**self.rule.settings, **self.rule.params}
         values = {**bet, **self.rule.read_terms(bet)}
@@ -284,9 +241,56 @@ class Pricing:
             if name in values
         }
 
-    def _below_advertised(self, interval: tuple[float, float]) -> bool:
+    def falls_short(self, highest_rtp: float) -> bool:
         advertised = self.rule.advertised_return
-        return advertised is not None and interval[1] < advertised - ROUNDING
+        return advertised is not None and highest_rtp < advertised - ROUNDING
+
+
+class Wager:
+    """A bet on the first `limit` rounds of a simulation. Settling costs more than rolling does."""
+
+    def __init__(self, pricing: Pricing, bet: Params, limit: int) -> None:
+        self.pricing, self.bet, self.limit = pricing, bet, limit
+        # How often it brought back each amount above 0, in the `rounds` that the rule covers.
+        self.prizes: Counter[float] = Counter()
+        self.rounds = 0
+
+    def settle(self, outcomes: Outcomes, done: int) -> None:
+        """Tally these rounds, which follow `done` others."""
+        if done >= self.limit:
+            return
+        if done + len(outcomes) > self.limit:
+            outcomes = outcomes.take(np.arange(self.limit - done))
+        amounts = self.pricing.settle(outcomes, self.bet)
+        values, counts = np.unique(amounts[amounts != 0], return_counts=True)
+        if len(values) > 1000:
+            # A multiplier that is the outcome itself has ever more values, so we keep fewer bits.
+            fractions, exponents = np.frexp(values)
+            values = np.ldexp(np.rint(fractions * 2**14) / 2**14, exponents)
+        for value, count in zip(values.tolist(), counts.tolist(), strict=True):
+            self.prizes[value] += count
+        self.rounds += len(amounts)
+
+    def estimate(self, known: Distribution | None) -> Return:
+        """`known` is what counting says of the prizes, if it could be done."""
+        from pfschemes.analysis.significance import binomial_interval
+
+        pricing, params = self.pricing, self.pricing.shown(self.bet)
+        wins, rounds = self.prizes.total(), self.rounds
+        if wins < _FEWEST_WINS:
+            return Return(params, "simulated", None, wins / max(rounds, 1), None, rounds)
+        rtp = math.fsum(amount * count for amount, count in self.prizes.items()) / rounds
+        if pricing.has_one_prize:
+            low, high = binomial_interval(wins, rounds, pricing.false_alarm_rate)
+            interval = (low * max(self.prizes), high * max(self.prizes))
+        else:
+            seen = np.array(list(self.prizes)), np.array(list(self.prizes.values())) / rounds
+            prizes, chances = (known.values, known.chances) if known else seen
+            margin = _margin(prizes, chances, rounds, pricing.false_alarm_rate)
+            interval = (max(rtp - margin, 0), rtp + margin)
+        # With several prizes, one too rare to have come up may hold the missing return.
+        short = pricing.has_one_prize and pricing.falls_short(interval[1])
+        return Return(params, "simulated", rtp, wins / rounds, interval, rounds, short)
 
 
 def _margin(prizes: Array, chances: Array, rounds: int, level: float) -> float:

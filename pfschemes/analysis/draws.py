@@ -31,6 +31,7 @@ from pfschemes.formula.values import Value, is_double, is_integer
 # A read this short is counted whole, which stays exact however its moduli are mixed.
 _SHORT = 2**16
 _OVERLAP = "its reads of the digest overlap"
+_ORDER_AND_CONTENT = "it depends on both the order and the content of a draw"
 _EXACT_IN_DOUBLES = 2**53
 _MOST_TURNS = 60
 
@@ -48,6 +49,14 @@ class DigestRead(Draw):
         # Two reads that move the position never share a bit, wherever rejection takes them.
         apart = self is other or self.stream != other.stream or (self.moves and other.moves)
         return not apart and self.start < other.end and other.start < self.end
+
+
+class JoinedRead(DigestRead):
+    """Several reads taken as the digits of one number, as in `a / 256 + b / 256**2`."""
+
+    def __init__(self, high: DigestRead, low: DigestRead) -> None:
+        Draw.__init__(self, high.size * low.size)
+        self.digits = (*high.digits, *low.digits)
 
 
 class _ReducedSum(NamedTuple):
@@ -121,9 +130,20 @@ class ReadTracker:
         self._reads.append(DigestRead(size, stream, start, end, moves and not early))
         return self._reads[-1]
 
-    def note_joined(self, number: DigestRead) -> None:
-        """Learn of a read that is made of others."""
+    def joined(self, a: Value, b: Value) -> Value:
+        """`a + b` as a multiple of one read, if they are the two parts of a number; else None."""
+        parts = list(filter(None, map(_scaled, (a, b))))
+        if len(parts) < 2:
+            return None
+        (low, shift), (high, high_shift) = sorted(parts, key=lambda part: part[1])
+        if low.size != 2 ** (high_shift - shift) or {*low.digits} & {*high.digits}:
+            return None
+        number = JoinedRead(high, low)
         self._numbers.append(number)
+        if not is_double(a.example) and not is_double(b.example):
+            return apply(arithmetic.multiply, number, 2**shift) if shift else number
+        fits = number.size <= _EXACT_IN_DOUBLES
+        return apply(arithmetic.multiply, number, 2.0**shift) if fits else None
 
     def modulo(self, value: Node, modulus: int) -> Draw | None:
         """`value % modulus` as a draw of its own, if `value` is a long read or a sum with one."""
@@ -226,41 +246,8 @@ def _terms(total: Node) -> Iterator[tuple[Node, int]]:
         seen.add(node)
 
 
-class JoinedRead(DigestRead):
-    """Several reads taken as the digits of one number, as in `a / 256 + b / 256**2`."""
-
-    def __init__(self, high: DigestRead, low: DigestRead) -> None:
-        Draw.__init__(self, high.size * low.size)
-        self.digits = (*high.digits, *low.digits)
-
-
-class _Scaled(NamedTuple):
-    """`read * 2**shift`, with nothing lost to rounding."""
-
-    read: DigestRead
-    shift: int
-
-
-def join_reads(tracker: ReadTracker, a: Value, b: Value) -> Value:
-    """`a + b` as a multiple of one read, if they are the two parts of a number; else None."""
-    parts = list(filter(None, map(_scaled, (a, b))))
-    if len(parts) < 2:
-        return None
-    low, high = sorted(parts, key=lambda part: part.shift)
-    if low.read.size != 2 ** (high.shift - low.shift) or {*low.read.digits} & {*high.read.digits}:
-        return None
-    number = JoinedRead(high.read, low.read)
-    tracker.note_joined(number)
-    if not is_double(a.example) and not is_double(b.example):
-        return apply(arithmetic.multiply, number, 2**low.shift) if low.shift else number
-    return (
-        apply(arithmetic.multiply, number, 2.0**low.shift)
-        if number.size <= _EXACT_IN_DOUBLES
-        else None
-    )
-
-
-def _scaled(value: Value) -> _Scaled | None:
+def _scaled(value: Value) -> tuple[DigestRead, int] | None:
+    """The read and the shift, if the value is `read * 2**shift` with nothing lost to rounding."""
     shift = 0
     while isinstance(value, Step) and len(value.operands) == 2:
         first, second = value.operands
@@ -277,7 +264,7 @@ def _scaled(value: Value) -> _Scaled | None:
         if abs(shift) > 200:
             return None
         value = value.inputs[0]
-    return _Scaled(value, shift) if isinstance(value, DigestRead) else None
+    return (value, shift) if isinstance(value, DigestRead) else None
 
 
 class Rank(Draw):
@@ -300,7 +287,8 @@ class _Selection:
     turns: list[Value] = field(default_factory=list)
 
     def includes(self, place: int) -> Value:
-        self._refuse_if(self.turns)
+        if self.turns:
+            raise NotCountableError(_ORDER_AND_CONTENT)
         if place not in self.answers:
             rank = Rank(self.size - len(self.answers), self.choices)
             self.answers[place] = apply(_is_chosen, self.found, rank, self.count)
@@ -308,7 +296,8 @@ class _Selection:
         return self.answers[place]
 
     def in_order(self) -> list[Value]:
-        self._refuse_if(self.answers)
+        if self.answers:
+            raise NotCountableError(_ORDER_AND_CONTENT)
         if self.count > _MOST_TURNS:
             raise NotCountableError("its draws combine in too many ways to count")
         if not self.turns:
@@ -316,11 +305,6 @@ class _Selection:
             put_back = partial(apply, _put_back)
             self.turns = [reduce(put_back, ranks[turn::-1]) for turn in range(self.count)]
         return self.turns
-
-    @staticmethod
-    def _refuse_if(asked_otherwise: object) -> None:
-        if asked_otherwise:
-            raise NotCountableError("it depends on both the order and the content of a draw")
 
 
 # Each of these is one step of the graph, so that counting holds no column for its parts.

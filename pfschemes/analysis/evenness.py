@@ -12,10 +12,10 @@ import numpy as np
 from pfschemes._util.columns import Array
 from pfschemes.analysis.counting import JointTable, subdivide
 from pfschemes.analysis.draws import DigestRead
-from pfschemes.analysis.graph import Draw, Node, NotCountableError, Step
+from pfschemes.analysis.graph import Draw, Node, NotCountableError, Step, substituted
 from pfschemes.formula import arithmetic
 from pfschemes.formula.functions import numbers
-from pfschemes.formula.values import is_integer
+from pfschemes.formula.values import Value, is_integer
 
 # The likeliest value may be this many times as likely as the rarest: 1,000 words for each value.
 NEGLIGIBLE_RATIO = 1.001
@@ -53,11 +53,7 @@ class UniformPath(NamedTuple):
     def shape(self) -> tuple[Any, ...]:
         """Equal for paths that differ only in which bits they read."""
         constants = (
-            (
-                step.operation,
-                *(None if isinstance(operand, Node) else operand for operand in step.operands),
-            )
-            for step in self.steps
+            (step.operation, *substituted(step.operands, lambda _: None)) for step in self.steps
         )
         return type(self.draw), self.draw.size, self.draw.origin, *constants
 
@@ -73,7 +69,7 @@ class UniformPath(NamedTuple):
         return 1.0 if is_integer(cut.example) else None
 
 
-def uniform_path_to(node: Node) -> UniformPath | None:
+def uniform_path_to(node: Value) -> UniformPath | None:
     """How the node comes from a draw, if it is meant to be uniform."""
     steps: list[Step] = []
     while isinstance(node, Step):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from pfschemes._util.columns import Array, Coded
 from pfschemes.analysis.draws import Sample
 from pfschemes.analysis.evenness import Evenness, of_piled_up, uniform_path_to, without_rare_ends
 from pfschemes.analysis.graph import Node, NotCountableError, apply, band_index, ordered
-from pfschemes.analysis.tallies import MOST_ITEMS, Deal, OutcomeCells, as_array
+from pfschemes.analysis.tallies import MOST_ITEMS, DealTally, OutcomeCells, as_array
 from pfschemes.analysis.tracing import Distribution, Model, Trace
 from pfschemes.batches import Outcomes
 from pfschemes.formula.values import Value
@@ -33,7 +33,8 @@ class Outline:
     # None stands for a set of values too large to count.
     evenness: list[Evenness | None] = field(default_factory=list)
     span: tuple[float, float] | None = None
-    deal: Deal | None = None
+    # For a list that should be a fair deal: the tally for a simulation to fill.
+    deal: DealTally | None = None
     # True if only the look of the outcomes says that they are meant to be a fair deal.
     deal_presumed: bool = False
     # Likewise, that they are meant to be a fair die.
@@ -58,9 +59,7 @@ def outline(model: Model, params: Params, preview: Outcomes) -> Outline:
     except NotCountableError as error:
         result.obstacle = str(error)
     if preview.is_list:
-        _plan_deal(result, trace, [as_array(column) for column in columns])
-        if result.deal and result.deal_presumed and model.scheme.unordered:
-            result.deal = replace(result.deal, ordered=False)
+        _plan_deal(result, trace, list(map(as_array, columns)), model.scheme.unordered)
     elif result.cells.fair is None and (faces := OutcomeCells.of_a_die(sample)):
         result.cells, result.shares = faces, np.full(len(faces), 1 / len(faces))
     return result
@@ -68,9 +67,8 @@ def outline(model: Model, params: Params, preview: Outcomes) -> Outline:
 
 def _from_sample(sample: Array, even: bool) -> tuple[OutcomeCells, Array]:
     cells = OutcomeCells.spanning(sample, even)
-    labels = sample.tolist()
     if sample.dtype == object:
-        counts = np.array(list(map(Counter(labels).__getitem__, cells.starts)))
+        counts = np.array(list(map(Counter(sample.tolist()).__getitem__, cells.starts)))
     else:
         counts = np.bincount(cells.index(sample), minlength=len(cells))
     return cells, counts / len(sample)
@@ -78,7 +76,7 @@ def _from_sample(sample: Array, even: bool) -> tuple[OutcomeCells, Array]:
 
 def _count(result: Outline, trace: Trace, value: Value, sample: Array) -> None:
     """Fill in the distribution: by value if that can be done, and else by range."""
-    even = isinstance(value, Node) and uniform_path_to(value) is not None
+    even = uniform_path_to(value) is not None
     counted = None
     if sample.dtype == object:
         counted = trace.distribution(value)
@@ -111,11 +109,8 @@ def _count(result: Outline, trace: Trace, value: Value, sample: Array) -> None:
     if not (counted.exact or even or trace.only_chooses(value)):
         result.cells, result.shares = _from_sample(sample, even)
         return
-    uneven = (
-        even
-        and not result.cells.are_ranges
-        and any(found and found.biased for found in result.evenness)
-    )
+    biased = any(found and found.biased for found in result.evenness)
+    uneven = even and biased and not result.cells.are_ranges
     result.cells = result.cells.with_fair(np.ones(len(result.cells)) if uneven else counted.chances)
     result.shares = counted.chances
 
@@ -135,7 +130,7 @@ def _by_range(trace: Trace, value: Value, cells: OutcomeCells) -> Distribution:
     return Distribution(cells.starts, chances, counted.approximations, counted.relative_error)
 
 
-def _plan_deal(result: Outline, trace: Trace | None, columns: list[Array]) -> None:
+def _plan_deal(result: Outline, trace: Trace | None, columns: list[Array], unordered: bool) -> None:
     if len({column.dtype == object for column in columns}) > 1:
         return
     rounds = np.stack(columns, axis=1)
@@ -167,7 +162,8 @@ def _plan_deal(result: Outline, trace: Trace | None, columns: list[Array]) -> No
             fair = (everywhere or is_sorted) and (flat or (distinct and len(columns) > 2))
         result.deal_presumed = fair = fair and min(seen.values()) >= 10
     if fair:
-        result.deal = Deal(items, len(columns), not is_sorted, distinct)
+        has_order = not is_sorted and not (result.deal_presumed and unordered)
+        result.deal = DealTally(items, len(columns), has_order, distinct)
         if result.cells.fair is None:
             result.cells = items
             result.shares = np.bincount(places[:, 0], minlength=len(items)) / len(places)

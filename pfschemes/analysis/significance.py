@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -39,9 +38,8 @@ def _of_series(tally: SeriesTally, rounds: int) -> Iterator[Pending]:
     elif cells.presumed_even:
         # The end cells also take what lies beyond the preview's range.
         inner = counts[1:-1]
-        yield from _of_frequencies(
-            inner, np.full(len(inner), 1 / len(inner)), lambda at: cells.label(at + 1)
-        )
+        fair = np.full(len(inner), 1 / len(inner))
+        yield from _of_frequencies(inner, fair, lambda at: cells.label(at + 1))
     low = int(counts[: tally.middle + 1].sum())
     if min(low, rounds - low) ** 2 >= _PER_CORNER * rounds:
         yield partial(_correlation, tally, rounds)
@@ -51,22 +49,22 @@ def _of_series(tally: SeriesTally, rounds: int) -> Iterator[Pending]:
 def _of_frequencies(counts: Array, fair: Array, label: Callable[[int], str]) -> Iterator[Pending]:
     if not (rounds := int(counts.sum())):
         return
-    yield _Counts("each value", counts, rounds, fair, label).test
+    yield partial(_each_count, "each value", counts, rounds, fair, label)
     coarse = _pooled(fair, max(1 / _COARSE_BINS, _PER_BIN / rounds))
     fine = _pooled(fair, _PER_BIN / rounds)
     for name, starts in {"frequencies": coarse, "fine frequencies": fine}.items():
         if len(starts) > (1 if starts is coarse else 2 * len(coarse)):
-            yield partial(
-                _fit, name, np.add.reduceat(counts, starts), np.add.reduceat(fair, starts)
-            )
+            binned, chances = np.add.reduceat(counts, starts), np.add.reduceat(fair, starts)
+            statistic = float(((binned - chances * rounds) ** 2 / (chances * rounds)).sum())
+            yield partial(_chi_squared, name, statistic, len(starts) - 1, rounds, len(starts))
 
 
-def _of_deal(tally: DealTally, rounds: int) -> Iterator[Pending]:
-    deal, size = tally.deal, len(tally.deal.items)
+def _of_deal(deal: DealTally, rounds: int) -> Iterator[Pending]:
+    size = len(deal.items)
 
     def alike(name: str, counts: Array, label: Callable[[int], str]) -> Iterator[Pending]:
         if len(counts) > 1 and 0 < (chance := counts.mean() / rounds) < 1:
-            yield _Counts(name, counts, rounds, np.full(len(counts), chance), label).test
+            yield partial(_each_count, name, counts, rounds, np.full(len(counts), chance), label)
 
     def pair(word: str, firsts: Array, seconds: Array) -> Callable[[int], str]:
         return lambda at: f"{deal.items.label(firsts[at])} {word} {deal.items.label(seconds[at])}"
@@ -74,14 +72,14 @@ def _of_deal(tally: DealTally, rounds: int) -> Iterator[Pending]:
     if deal.ordered:
         yield from alike(
             "each item in each place",
-            tally.places.ravel(),
+            deal.places.ravel(),
             lambda at: f"{deal.items.label(at % size)} in place {at // size + 1}",
         )
     if deal.ordered and deal.distinct:
         apart = np.nonzero(~np.eye(size, dtype=bool))
-        yield from alike("each pair side by side", tally.neighbours[apart], pair("then", *apart))
+        yield from alike("each pair side by side", deal.neighbours[apart], pair("then", *apart))
     above = np.triu_indices(size, 1)
-    for hand, counts in tally.together.items():
+    for hand, counts in deal.together.items():
         where = "" if hand == deal.length else f" in the first {hand}"
         if hand == deal.length:
             yield from alike("single items", counts.diagonal(), deal.items.label)
@@ -90,50 +88,42 @@ def _of_deal(tally: DealTally, rounds: int) -> Iterator[Pending]:
             yield from _all_pairs(f"all pairs{where}", counts, hand, rounds)
 
 
-@dataclass(frozen=True)
-class _Counts:
-    """Events that happen at most once a round. Each count gets an exact binomial test."""
+def _each_count(
+    name: str, counts: Array, rounds: int, chances: Array, label: Callable[[int], str], level: float
+) -> Test:
+    """An exact binomial test of each count, for events that happen at most once a round."""
+    p_values = np.minimum(_tails(counts, rounds, chances) * 2 * len(counts), 1)
+    expected = chances * rounds
+    scores = (counts - expected) / np.sqrt(expected * (1 - chances) + 1)
+    worst = np.lexsort((-np.abs(scores), p_values))[0]
+    odd = np.flatnonzero((p_values < level) & (scores * scores[worst] > 0))
+    odd = odd[np.argsort(-np.abs(scores[odd]), kind="stable")] if len(odd) else np.array([worst])
+    # The most extreme of many counts overstates its effect, so those that fail are pooled.
+    ratio = float(counts[odd].sum() / expected[odd].sum())
+    each = level / len(counts)
+    # Counts in one round are not independent, so the interval is that of a single one.
+    ends = binomial_interval(float(counts[odd].mean()), rounds, each)
+    low, high = (end / float(chances[odd].mean()) for end in ends)
+    typical = float(np.median(chances[chances > 0]))
+    reach = _reach(each) / 2 * math.sqrt((1 - typical) / (typical * rounds))
+    return Test(
+        *(name, float(p_values[worst]), level, "ratio", ratio, (low, high)),
+        detectable=(1 + reach) ** 2,
+        compared=len(counts),
+        outliers=len(odd) if p_values[worst] < level else 0,
+        examples=tuple(label(int(cell)) for cell in odd[:4]),
+    )
 
-    name: str
-    counts: Array
-    rounds: int
-    chances: Array
-    label: Callable[[int], str]
 
-    def test(self, level: float) -> Test:
-        p_values = np.minimum(self._tails() * 2 * len(self.counts), 1)
-        expected = self.chances * self.rounds
-        scores = (self.counts - expected) / np.sqrt(expected * (1 - self.chances) + 1)
-        worst = np.lexsort((-np.abs(scores), p_values))[0]
-        odd = np.flatnonzero((p_values < level) & (scores * scores[worst] > 0))
-        odd = (
-            odd[np.argsort(-np.abs(scores[odd]), kind="stable")] if len(odd) else np.array([worst])
-        )
-        # The most extreme of many counts overstates its effect, so those that fail are pooled.
-        ratio = float(self.counts[odd].sum() / expected[odd].sum())
-        each = level / len(self.counts)
-        # Counts in one round are not independent, so the interval is that of a single one.
-        ends = binomial_interval(float(self.counts[odd].mean()), self.rounds, each)
-        low, high = (end / float(self.chances[odd].mean()) for end in ends)
-        typical = float(np.median(self.chances[self.chances > 0]))
-        reach = _reach(each) / 2 * math.sqrt((1 - typical) / (typical * self.rounds))
-        return Test(
-            *(self.name, float(p_values[worst]), level, "ratio", ratio, (low, high)),
-            detectable=(1 + reach) ** 2,
-            compared=len(self.counts),
-            outliers=len(odd) if p_values[worst] < level else 0,
-            examples=tuple(self.label(int(cell)) for cell in odd[:4]),
-        )
-
-    def _tails(self) -> Array:
-        """The smaller tail of each count; 1 for those too near the mean to matter."""
-        expected = self.chances * self.rounds
-        far = np.flatnonzero((self.counts - expected) ** 2 > expected * (1 - self.chances))
-        k, p, n = self.counts[far], self.chances[far], self.rounds
-        tails = np.ones(len(self.counts))
-        upper, lower = special.betainc(k, n - k + 1, p), special.betaincc(k + 1, n - k, p)
-        tails[far] = np.where(k > expected[far], upper, lower)
-        return tails
+def _tails(counts: Array, rounds: int, chances: Array) -> Array:
+    """The smaller tail of each count; 1 for those too near the mean to matter."""
+    expected = chances * rounds
+    far = np.flatnonzero((counts - expected) ** 2 > expected * (1 - chances))
+    k, p, n = counts[far], chances[far], rounds
+    tails = np.ones(len(counts))
+    upper, lower = special.betainc(k, n - k + 1, p), special.betaincc(k + 1, n - k, p)
+    tails[far] = np.where(k > expected[far], upper, lower)
+    return tails
 
 
 def binomial_interval(count: float, rounds: int, level: float) -> tuple[float, float]:
@@ -143,13 +133,13 @@ def binomial_interval(count: float, rounds: int, level: float) -> tuple[float, f
     return float(low), float(high)
 
 
-def normal_reach(level: float) -> float:
+def _normal_reach(level: float) -> float:
     """The z that is passed, either way, with this probability."""
     return float(-special.ndtri(level / 2))
 
 
 def _reach(level: float) -> float:
-    return normal_reach(level) + float(special.ndtri(POWER))
+    return _normal_reach(level) + float(special.ndtri(POWER))
 
 
 def _pooled(chances: Array, least: float) -> Array:
@@ -162,12 +152,6 @@ def _pooled(chances: Array, least: float) -> Array:
             break
         starts.append(end)
     return np.array(starts)
-
-
-def _fit(name: str, counts: Array, chances: Array, level: float) -> Test:
-    rounds = int(counts.sum())
-    statistic = float(((counts - chances * rounds) ** 2 / (chances * rounds)).sum())
-    return _chi_squared(name, statistic, len(counts) - 1, rounds, len(counts), level)
 
 
 def _all_pairs(name: str, together: Array, hand: int, rounds: int) -> Iterator[Pending]:
@@ -239,6 +223,6 @@ def _normal(
     name: str, unit: str, estimate: float, fair: float, spread: float, level: float
 ) -> Test:
     p_value = float(2 * special.ndtr(-abs(estimate - fair) / spread))
-    margin = normal_reach(level) * spread
+    margin = _normal_reach(level) * spread
     interval = (estimate - margin, estimate + margin)
     return Test(name, p_value, level, unit, estimate, interval, fair + _reach(level) * spread)

@@ -1,15 +1,11 @@
-"""Plays many rounds through a scheme's real digests, and keeps only their tallies."""
+"""Plays many rounds through a scheme's real digests, on seeds that follow from one number."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pfschemes._util.columns import Array
-from pfschemes._util.progress import Progress
-from pfschemes.analysis.outline import Outline
-from pfschemes.analysis.tallies import DealTally, ReturnTally, SeriesTally
 from pfschemes.batches import Batch, BetColumns, HexRows, Outcomes, row_bytes, with_random_seeds
 from pfschemes.errors import InputError, MissingExtraError, PluginError, UndefinedOutcomeError
 from pfschemes.schemes.scheme import Params, Scheme
@@ -46,32 +42,15 @@ class Roller:
 
     def preview(self, params: Params, count: int) -> Outcomes:
         """A few rounds to plan with. They share no seed with those that are then tested."""
-        outcomes = Outcomes.joined(list(self._chunks(params, count, "preview")))
+        outcomes = Outcomes.joined(list(self.play(params, count, "preview")))
         for failure, _ in outcomes.errors.items():
             if outcomes.errors.mask.all() or failure.kind in (PluginError, MissingExtraError):
                 error = InputError if failure.kind is UndefinedOutcomeError else failure.kind
                 raise error(f"{self.scheme.id} gives no outcome: {failure.message}")
         return outcomes
 
-    def play(self, params: Params, count: int) -> Iterator[Outcomes]:
-        return self._chunks(params, count, "play")
-
-    def inspect_digest(self, params: Params) -> tuple[int, bool]:
-        """The digest's size in bytes, and whether it can be taken as uniform."""
-        calculation = self.scheme.calculation
-        if size := calculation.digest.uniform_bytes:
-            return size, True
-        seed = self._server_seed(hashlib.sha256().digest())
-        batch = Batch(1, seed, self.client_seed, 1, self.scheme.read_params(params))
-        bets = BetColumns(batch, self.scheme.constants)
-        digest = calculation.hashed(bets, {}).digests(0).tobytes()
-        _, message = calculation.digest.pieces(bets, calculation.cursor.value(bets, 0))
-        # A digest that declares nothing is trusted, unless it just passes its message on.
-        # Then it is uniform only if that message is the bytes of the seed.
-        is_hashed = not row_bytes(message, 1)[0].startswith(digest)
-        return len(digest), is_hashed or digest.hex() == seed
-
-    def _chunks(self, params: Params, count: int, purpose: str) -> Iterator[Outcomes]:
+    def play(self, params: Params, count: int, purpose: str = "play") -> Iterator[Outcomes]:
+        """The rounds in chunks, which are computed ahead on all cores and come in order."""
         entropy = hashlib.sha256(f"{purpose}:{self.seed}".encode()).digest()
         if "nonce" in self.scheme.inputs:
             nonces = range(self.scheme.nonces.first[0], self.scheme.nonces.first[0] + count)
@@ -88,6 +67,21 @@ class Roller:
                 batch = with_random_seeds(example, rows, raw[0].tobytes())
             yield from self.scheme.compute_chunks(batch)
 
+    def inspect_digest(self, params: Params) -> tuple[int, bool]:
+        """The digest's size in bytes, and whether it can be taken as uniform."""
+        calculation = self.scheme.calculation
+        if size := calculation.digest.uniform_bytes:
+            return size, True
+        seed = self._server_seed(hashlib.sha256().digest())
+        batch = Batch(1, seed, self.client_seed, 1, self.scheme.read_params(params))
+        bets = BetColumns(batch, self.scheme.constants)
+        digest = calculation.hashed(bets, {}).digests(0).tobytes()
+        _, message = calculation.digest.pieces(bets, calculation.cursor.value(bets, 0))
+        # A digest that declares nothing is trusted, unless it just passes its message on.
+        # Then it is uniform only if that message is the bytes of the seed.
+        is_hashed = not row_bytes(message, 1)[0].startswith(digest)
+        return len(digest), is_hashed or digest.hex() == seed
+
     def _server_seed(self, entropy: bytes) -> str:
         if not self.example_seed:
             return entropy.hex()
@@ -100,49 +94,3 @@ def defined(outcomes: Outcomes) -> Outcomes:
     if not outcomes.errors.any():
         return outcomes
     return outcomes.take(np.flatnonzero(~outcomes.errors.mask))
-
-
-@dataclass(frozen=True)
-class Wager:
-    """A bet to settle on the first `rounds` rounds. Settling costs more than rolling does."""
-
-    # What each of some rounds brings back.
-    settle: Callable[[Outcomes], Array]
-    rounds: int
-    tally: ReturnTally
-
-    def add(self, outcomes: Outcomes, done: int) -> None:
-        if done + len(outcomes) > self.rounds:
-            outcomes = outcomes.take(np.arange(self.rounds - done))
-        self.tally.add(self.settle(outcomes))
-
-
-class Simulation:
-    def __init__(self, outline: Outline, wagers: Sequence[Wager]) -> None:
-        self.series = SeriesTally(outline.cells, outline.shares)
-        self.deal = DealTally(outline.deal) if outline.deal else None
-        self.wagers = wagers
-        self.undefined = 0
-
-    def run(self, roller: Roller, params: Params, rounds: int, progress: Progress) -> None:
-        done = 0
-        # The scheme computes chunks ahead on all cores, and hands them over in order.
-        for chunk in roller.play(params, rounds):
-            outcomes = defined(chunk)
-            self.undefined += len(chunk) - len(outcomes)
-            if len(outcomes):
-                self._add(outcomes)
-            for wager in self.wagers:
-                if done < wager.rounds:
-                    with roller.scheme.faults_located():
-                        wager.add(chunk, done)
-            done += len(chunk)
-            progress("simulating", done, rounds)
-
-    def _add(self, outcomes: Outcomes) -> None:
-        columns = outcomes.value if outcomes.is_list else [outcomes.value]
-        self.series.add(columns[0])
-        if self.deal:
-            if len(columns) != self.deal.deal.length:
-                raise InputError("the outcomes differ in length, so they cannot be compared")
-            self.deal.add(columns)

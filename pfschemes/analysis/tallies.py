@@ -5,13 +5,14 @@ whole numbers, so the way that rounds are cut into chunks changes no result.
 """
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, pairwise, starmap
 
 import numpy as np
 
 from pfschemes._util.columns import Array, Coded
+from pfschemes.errors import InputError
 from pfschemes.formula.arithmetic import double
 from pfschemes.formula.values import Ratio, Value, number
 from pfschemes.schemes.explain import show_outcome
@@ -20,7 +21,7 @@ _MOST_BARS = 26
 _FINEST, _FEWEST_FACES, _MOST_FACES = 10**6, 10, 2**20
 _STEPS_OF_A_TAIL = np.array([1, 1.5, 2, 3, 5, 10, 20, 50, 100, 1000])
 # Pairs are counted in the whole outcome, and in this many first items: a hand of cards.
-HAND = 5
+_HAND = 5
 # A deal's items are numbered in one byte.
 MOST_ITEMS = 256
 _RANKS = 1024
@@ -93,7 +94,7 @@ class OutcomeCells:
     def index(self, column: Value) -> Array:
         """The cell of each row."""
         if isinstance(column, Coded):
-            if column.values == self._labels:
+            if column.values == self.starts.tolist():
                 return column.codes.astype(np.intp, copy=False)
             return column.array(lambda text: self._places.get(text, len(self) - 1), np.intp)
         if column.dtype == object:
@@ -124,12 +125,8 @@ class OutcomeCells:
         return [(a, b - 1) for a, b in pairwise(sorted({0, *cuts.tolist(), len(self)}))]
 
     @cached_property
-    def _labels(self) -> list[object]:
-        return list(self.starts.tolist())
-
-    @cached_property
     def _places(self) -> dict[object, int]:
-        return {label: place for place, label in enumerate(self._labels)}
+        return {label: place for place, label in enumerate(self.starts.tolist())}
 
     @cached_property
     def _grid(self) -> float | None:
@@ -174,9 +171,10 @@ class SeriesTally:
         self.cells = cells
         self.counts = np.zeros(len(cells), np.int64)
         totals = shares.cumsum()
-        flat = shares.max() < 2 * shares.min()
         # Where all cells are alike, a cell's number is its rank already.
-        self._ranks = None if flat else ((totals - shares / 2) * _RANKS).astype(np.int64)
+        self._flat = shares.max() < 2 * shares.min()
+        ranks = np.arange(len(cells)) if self._flat else (totals - shares / 2) * _RANKS
+        self.ranks = ranks.astype(np.int64)
         # The cells above this one are the high half, for counting runs.
         self.middle = int(np.abs(totals - 0.5).argmin())
         self.products = 0
@@ -184,76 +182,62 @@ class SeriesTally:
         self.first: int | None = None
         self.last = 0
 
-    @property
-    def ranks(self) -> Array:
-        return np.arange(len(self.cells)) if self._ranks is None else self._ranks
-
     def add(self, column: Value) -> None:
         cells = self.cells.index(column)
         if len(self.cells) > 4 * len(cells):
             np.add.at(self.counts, cells, 1)
         else:
             self.counts += np.bincount(cells, minlength=len(self.cells))
-        ranks = cells if self._ranks is None else self._ranks[cells]
+        ranks = cells if self._flat else self.ranks[cells]
         high = cells > self.middle
         self.products += int(np.einsum("i,i", ranks[1:], ranks[:-1]))
         self.changes += int(np.count_nonzero(high[1:] != high[:-1]))
         if self.first is None:
             self.first = int(cells[0])
         else:
-            previous = self.last if self._ranks is None else int(self._ranks[self.last])
-            self.products += previous * int(ranks[0])
+            self.products += int(self.ranks[self.last]) * int(ranks[0])
             self.changes += (self.last > self.middle) != bool(high[0])
         self.last = int(cells[-1])
 
 
-@dataclass(frozen=True)
-class Deal:
-    """A list outcome in which no item, and no pair of items, should be favoured."""
-
-    items: OutcomeCells
-    length: int
-    ordered: bool
-    distinct: bool
-
-    @property
-    def hands(self) -> list[int]:
-        """The numbers of first items among which pairs are counted."""
-        whole = [self.length] if self.length < len(self.items) else []
-        return ([HAND] if self.ordered and min(self.length, len(self.items)) > HAND else []) + whole
-
-
 class DealTally:
-    """Which items come where, which follow each other, and which are dealt together."""
+    """Which items come where, which follow each other, and which are dealt together.
 
-    def __init__(self, deal: Deal) -> None:
-        size = len(deal.items)
-        self.deal = deal
-        self.places = np.zeros((deal.length, size), np.int64)
+    It is for a list outcome in which no item, and no pair of items, should be favoured.
+    """
+
+    def __init__(self, items: OutcomeCells, length: int, ordered: bool, distinct: bool) -> None:
+        self.items, self.length, self.ordered, self.distinct = items, length, ordered, distinct
+        size = len(items)
+        self.places = np.zeros((length, size), np.int64)
         self.neighbours = np.zeros((size, size), np.int64)
-        self._pairs = {hand: np.zeros((size, size), np.int64) for hand in deal.hands}
+        # The numbers of first items among which pairs are counted.
+        hands = [_HAND] if ordered and min(length, size) > _HAND else []
+        hands += [length] if length < size else []
+        self._pairs = {hand: np.zeros((size, size), np.int64) for hand in hands}
         # With so few items, counting each pair of places beats a table of bits.
-        self._by_places = deal.distinct and 2 <= deal.length <= 4 and deal.hands == [deal.length]
+        self._by_places = distinct and 2 <= length <= 4 and hands == [length]
 
     @property
     def together(self) -> dict[int, Array]:
         """For each hand, the rounds with both items above the diagonal, and with one on it."""
         if not self._by_places:
             return self._pairs
-        hand = self.deal.length
-        both = self._pairs[hand] + self._pairs[hand].T
-        return {hand: both + np.diag(both.sum(axis=0) // (hand - 1))}
+        both = self._pairs[self.length] + self._pairs[self.length].T
+        return {self.length: both + np.diag(both.sum(axis=0) // (self.length - 1))}
 
     @property
     def singles(self) -> Array:
         """How often each item was dealt."""
-        whole = self.together.get(self.deal.length)
+        whole = self.together.get(self.length)
         return self.places.sum(axis=0) if whole is None else whole.diagonal()
 
     def add(self, columns: list[Value]) -> None:
-        items = list(map(self.deal.items.index, columns))
-        if self.deal.ordered:
-            self.places[0] += np.bincount(items[0], minlength=len(self.deal.items))
+        if len(columns) != self.length:
+            raise InputError("the outcomes differ in length, so they cannot be compared")
+        items = list(map(self.items.index, columns))
+        if self.ordered:
+            self.places[0] += np.bincount(items[0], minlength=len(self.items))
             for place, pair in enumerate(pairwise(items), 1):
                 counts = self._joint(*pair)
                 self.neighbours += counts
@@ -264,14 +248,14 @@ class DealTally:
             self._add_hands(items[: max(self._pairs)])
 
     def _joint(self, first: Array, second: Array) -> Array:
-        size = len(self.deal.items)
+        size = len(self.items)
         pairs = first * size
         pairs += second
         return np.bincount(pairs, minlength=size * size).reshape(size, size)
 
     def _add_hands(self, items: list[Array]) -> None:
         """Keeps one bit a round for each item, so that 64 rounds of a pair take one AND."""
-        size, rows = len(self.deal.items), len(items[0])
+        size, rows = len(self.items), len(items[0])
         every = np.arange(size).astype(np.uint8)[:, None]
         dealt = np.zeros((size, -(-rows // 64) * 64), bool)
         for hand, item in enumerate(items, 1):
@@ -282,21 +266,3 @@ class DealTally:
             for low in range(0, size, 8):
                 both = np.bitwise_count(bits[low : low + 8, None] & bits[low:])
                 self._pairs[hand][low : low + 8, low:] += both.sum(axis=2, dtype=np.uint32)
-
-
-@dataclass
-class ReturnTally:
-    """How often a bet brought back each amount."""
-
-    amounts: dict[float, int] = field(default_factory=dict)
-    rounds: int = 0
-
-    def add(self, returns: Array) -> None:
-        values, counts = np.unique(returns[returns != 0], return_counts=True)
-        if len(values) > 1000:
-            # A multiplier that is the outcome itself has ever more values, so we keep fewer bits.
-            fractions, exponents = np.frexp(values)
-            values = np.ldexp(np.rint(fractions * 2**14) / 2**14, exponents)
-        for value, count in zip(values.tolist(), counts.tolist(), strict=True):
-            self.amounts[value] = self.amounts.get(value, 0) + count
-        self.rounds += len(returns)

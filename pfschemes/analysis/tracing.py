@@ -13,7 +13,7 @@ import numpy as np
 from pfschemes._util.columns import Array
 from pfschemes.analysis import evenness
 from pfschemes.analysis.counting import MOST_VALUES, distribution
-from pfschemes.analysis.draws import Rank, ReadTracker, Sample, join_reads
+from pfschemes.analysis.draws import Rank, ReadTracker, Sample
 from pfschemes.analysis.evenness import Evenness, UniformPath
 from pfschemes.analysis.graph import (
     Draw,
@@ -221,7 +221,7 @@ class Trace:
 
     def implied(self) -> Distribution | None:
         """For an outcome that ends in a modulus which cannot be counted: every residue alike."""
-        path = evenness.uniform_path_to(self.outcome) if isinstance(self.outcome, Node) else None
+        path = evenness.uniform_path_to(self.outcome)
         for place, step in reversed(list(enumerate(path.steps if path else ()))):
             modulus = step.operands[-1]
             is_modulus = step.primitive is arithmetic.remainder and type(modulus) is int
@@ -320,7 +320,7 @@ class Tracer(Traversal):
         return apply(primitive, *map(expanded, operands), exact=self._exact, keywords=keywords)
 
     def _add(self, a: Value, b: Value) -> Value:
-        number = None if self._exact else join_reads(self._tracker, a, b)
+        number = None if self._exact else self._tracker.joined(a, b)
         return number or self._step(arithmetic.add, a, b)
 
     def _remainder(self, value: Value, modulus: Value) -> Value:

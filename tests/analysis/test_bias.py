@@ -6,7 +6,7 @@ from scipy import stats
 
 import pfschemes
 from pfschemes.analysis.significance import run_tests
-from pfschemes.analysis.tallies import Deal, DealTally, OutcomeCells, SeriesTally
+from pfschemes.analysis.tallies import DealTally, OutcomeCells, SeriesTally
 
 BYTES = "sum([bits(8) / 256**(i + 1) for i in range(4)])"
 
@@ -156,7 +156,7 @@ def test_the_detectable_effect_is_found_about_four_times_in_five():
 @pytest.mark.parametrize("length", [1, 3, 7])
 def test_pairs_are_counted_as_a_loop_would(length):
     rounds = np.random.default_rng(4).random((333, 12)).argsort(axis=1)[:, :length]
-    tally = DealTally(Deal(OutcomeCells(np.arange(12)), length, ordered=True, distinct=True))
+    tally = DealTally(OutcomeCells(np.arange(12)), length, ordered=True, distinct=True)
     for part in np.split(rounds, [100]):
         tally.add(list(part.T.copy()))
     for hand, counts in tally.together.items():
@@ -172,7 +172,7 @@ def test_fair_deals_raise_alarms_no_more_often_than_stated():
     rng, rate, runs, alarms, p_values = np.random.default_rng(5), 0.1, 300, 0, []
     for _ in range(runs):
         columns = list(rng.random((2500, 12)).argsort(axis=1)[:, :4].T.copy())
-        deal = DealTally(Deal(OutcomeCells(np.arange(12)), 4, ordered=True, distinct=True))
+        deal = DealTally(OutcomeCells(np.arange(12)), 4, ordered=True, distinct=True)
         deal.add(columns)
         tests = run_tests(series_of(columns[0], 12), deal, rate)
         alarms += any(test.failed for test in tests)
