@@ -21,7 +21,7 @@ _UNREVEALED = "the server seed is not revealed; give --server-seed or --seeds"
 Rule = Mapping[str, str]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class UsableBets:
     """Rows that each have a server seed, a result and the same other `inputs`."""
 
@@ -74,10 +74,9 @@ class CommitmentRules:
 
     def __init__(self, space: SearchSpace, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
-        lists = space.widest
-        pairs = product(lists["algorithms"], lists["server_seed"])
+        pairs = product(space.widest["algorithms"], space.widest["server_seed"])
         plain = ({"algorithm": algorithm, "of": seed} for algorithm, seed in pairs)
-        self._rules: list[Rule] = [*plain, *lists["commitments"]]
+        self._rules: list[Rule] = [*plain, *space.widest["commitments"]]
 
     def join(self, commitments: set[str], seeds: Sequence[str]) -> dict[str, str]:
         """The seed behind each of these commitments that has one."""

@@ -1,7 +1,7 @@
 """Schemes on trial: replays each on the real bets, and picks the likely ones from the catalogue."""
 
-import contextlib
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice, product
 from typing import Any
@@ -29,15 +29,17 @@ _CATALOGUE_FIRST = -100.0
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """A scheme of the catalogue, or the keys of one that the search has composed."""
+    """A scheme of the catalogue, or one that the search has composed."""
 
-    source: Scheme | Mapping[str, Any]
+    scheme: Scheme
     # The lower, the more it is preferred among those that fit equally well.
     rarity: float
     # How many schemes were tried in finding it.
     searched: int
     # Our guesses at the parameters that the records do not state.
     params: Mapping[str, Any] = field(default_factory=dict)
+    # The keys that it was composed of; none if it is from the catalogue.
+    composed: Mapping[str, Any] = field(default_factory=dict)
     # True if it was composed as a crash or limbo game.
     is_multiplier: bool = False
 
@@ -47,9 +49,6 @@ def by_settings(
 ) -> Iterator[tuple[dict[str, Any], Array]]:
     """Each setting of the scheme's parameters among these bets, with the rows that have it."""
     history = bets.history
-    if not scheme.params:
-        yield {}, np.arange(len(bets))
-        return
     counted = [name for name, parameter in scheme.params.items() if parameter.from_length]
     stated = history.terms.compact().map(
         lambda terms: tuple(term for term in terms if term[0] in scheme.params)
@@ -72,12 +71,12 @@ def replay(scheme: Scheme, params: Mapping[str, Any], bets: UsableBets) -> tuple
     return outcomes, agreement == Agreement.MATCHES
 
 
-def matched_rows(scheme: Scheme, guesses: Mapping[str, Any], bets: UsableBets) -> Array:
-    """Which bets the scheme reproduces. Those that it cannot even run are not among them."""
+def matched_rows(candidate: Candidate, bets: UsableBets) -> Array:
+    """Which bets the candidate reproduces. Those that it cannot even run are not among them."""
     matched = np.zeros(len(bets), bool)
-    for params, rows in by_settings(scheme, guesses, bets):
-        with contextlib.suppress(PfschemesError):
-            matched[rows] = replay(scheme, params, bets.take(rows))[1]
+    for params, rows in by_settings(candidate.scheme, candidate.params, bets):
+        with suppress(PfschemesError):
+            matched[rows] = replay(candidate.scheme, params, bets.take(rows))[1]
     return matched
 
 
@@ -113,12 +112,10 @@ def _trials(
         guesses = {name: value for name, value in chosen if value is not None}
         matched, is_long = 0, False
         for params, rows in by_settings(scheme, guesses, bets):
-            try:
+            with suppress(PfschemesError):
                 outcomes, matches = replay(scheme, params, bets.take(rows))
-            except PfschemesError:
-                continue
-            matched += int(matches.sum())
-            is_long = outcomes.is_list and len(outcomes.value) > 1
+                matched += int(matches.sum())
+                is_long = outcomes.is_list and len(outcomes.value) > 1
         yield guesses, matched
         # Later settings only make a list longer.
         if single and is_long:

@@ -8,13 +8,13 @@ on the few recipes that get through.
 import hashlib
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
 from itertools import count, product
 from string import Template
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -24,8 +24,7 @@ from pfschemes.errors import DefinitionError, SchemeError, shown
 from pfschemes.formula.stream import StreamColumns
 from pfschemes.schemes.calculation import Calculation
 from pfschemes.schemes.catalogue import Catalogue
-from pfschemes.search.recipes import ranked
-from pfschemes.search.space import BARE_SCHEME, SearchSpace
+from pfschemes.search.space import BARE_SCHEME, SearchSpace, ranked
 
 _FINGERPRINT_ROWS = 256
 _LONGEST_DIGEST = 64
@@ -40,6 +39,7 @@ _LEAST_VARIED = 0.45
 _EDGES = 0.11
 _ALIKE = 0.97
 _MOST_PLACES = 10
+_MOST_GAMES = 12
 # So many places that cutting to them changes no double.
 _UNCUT = 17
 # Added to a form's rarity if it has the draw or the ending that its curve usually comes with.
@@ -64,29 +64,6 @@ def filled(text: str, **values: object) -> str:
     return Template(text).safe_substitute(values)
 
 
-class Placeholders:
-    """The values that each `$name` in a formula may take."""
-
-    def __init__(self, lists: Mapping[str, Sequence[Any]]) -> None:
-        self._ranked = {name: ranked(values) for name, values in lists.items()}
-
-    def count(self, *texts: str) -> int:
-        return math.prod(len(self._ranked[name]) for name in self._names(texts))
-
-    def expand(self, *texts: str) -> Iterator[tuple[float, list[str]]]:
-        """Each way to fill in the texts, with its rarity. A name has one value in all of them."""
-        names, templates = self._names(texts), list(map(Template, texts))
-        for chosen in product(*(self._ranked[name] for name in names)):
-            values = {name: value for name, (_, value) in zip(names, chosen, strict=True)}
-            rarity = sum(rarity for rarity, _ in chosen)
-            yield rarity, [template.safe_substitute(values) for template in templates]
-
-    def _names(self, texts: Sequence[str]) -> list[str]:
-        return [
-            name for name in Template(" ".join(texts)).get_identifiers() if name in self._ranked
-        ]
-
-
 class FormRunner:
     """Runs forms on stacked digests. A faulty form gives no outcome, and is kept in `faults`."""
 
@@ -94,8 +71,7 @@ class FormRunner:
         self._catalogue = catalogue
         self._shapes: dict[Form, Calculation] = {}
         self._compiled: dict[tuple[Any, ...], tuple[Calculation, dict[str, Any]]] = {}
-        self._fingerprints: dict[str, Array] = {}
-        self._tests = {"": True}
+        self._fingerprints: dict[Form, Array] = {}
         # Any fixed bytes will do, and these need no import of NumPy's generators.
         noise = hashlib.shake_128().digest(_FINGERPRINT_ROWS * _LONGEST_DIGEST)
         self._noise = np.frombuffer(noise, np.uint8).reshape(_FINGERPRINT_ROWS, -1)
@@ -117,16 +93,13 @@ class FormRunner:
 
     def fingerprint(self, form: Form) -> Array:
         """The form's outcomes for some fixed random digests, which show what forms are alike."""
-        key = repr(form)
-        if key not in self._fingerprints:
-            self._fingerprints[key] = self.outcomes(form, self._noise)
-        return self._fingerprints[key]
+        if form not in self._fingerprints:
+            self._fingerprints[form] = self.outcomes(form, self._noise)
+        return self._fingerprints[form]
 
     def holds(self, test: str) -> bool:
         """Whether a formula of plain numbers is true. An empty one is."""
-        if test not in self._tests:
-            self._tests[test] = bool(self.outcomes(Form(test), self._noise[:1])[0] > 0)
-        return self._tests[test]
+        return not test or bool(self.fingerprint(Form(test))[0] > 0)
 
     def _compile(self, form: Form) -> tuple[Calculation, dict[str, Any]]:
         """Parsing costs more than running, so forms that differ only in numbers share it."""
@@ -168,81 +141,49 @@ class Family(NamedTuple):
     drafts: Callable[[], Iterable[DraftForm]]
 
 
-class GameKind(Protocol):
-    @property
-    def rarity(self) -> float: ...
-
-    def likelihoods(self, claims: Array) -> Array:
-        """How often the game gives each claim."""
-
-    def informative(self, claims: Array) -> Array:
-        """Marks the claims that do not depend on a form's ending."""
-
-    def target(self, claims: Array) -> Array:
-        """The claims in the units of a sieve's values."""
-
-    def passes(self, values: Array, targets: Array) -> Array:
-        """Where a sieve's values are near enough to the targets."""
-
-    def alike(self, values: Array, others: Array) -> Array:
-        """Where two sieves are so near that either could stand for both."""
-
-    def pass_rate(self, claim: float) -> float:
-        """How often a wrong recipe passes a sieve."""
-
-    def size(self) -> int:
-        """How many forms it has."""
-
-    def families(self, digest_bits: int) -> Iterable[Family]: ...
-
-
-class FormParts:
-    """What a game needs in order to build its forms."""
-
-    def __init__(self, space: SearchSpace, runner: FormRunner) -> None:
-        self.space, self.placeholders, self.runner = space, Placeholders(space.choices), runner
-
-
 @dataclass(frozen=True, eq=False)
 class Rolls:
     """`n` results, equally likely, shown as `(first + roll) / per`."""
 
-    parts: FormParts
+    space: SearchSpace
     rarity: float
     n: int
     first: int = 0
     per: int = 1
 
     def likelihoods(self, claims: Array) -> Array:
+        """How often the game gives each claim."""
         rolls = claims * self.per - self.first
         whole = np.rint(rolls)
         possible = (abs(rolls - whole) < 1e-6) & (whole >= 0) & (whole < self.n)
         return np.asarray(possible / self.n)
 
     def informative(self, claims: Array) -> Array:
+        """Marks the claims that do not depend on a form's ending."""
         return self.likelihoods(claims) > 0
 
-    def target(self, claims: Array) -> Array:
-        return np.asarray(np.rint(claims * self.per - self.first))
+    def passes(self, values: Array, claims: Array) -> Array:
+        """Where a sieve's values are near enough to the claims."""
+        return np.asarray(values == np.rint(claims * self.per - self.first))
 
-    def passes(self, values: Array, targets: Array) -> Array:
-        return np.asarray(values == targets)
-
-    alike = passes
+    def alike(self, values: Array, others: Array) -> Array:
+        """Where two sieves are so near that either could stand for both."""
+        return np.asarray(values == others)
 
     def pass_rate(self, claim: float) -> float:
+        """How often a wrong recipe passes a sieve."""
         return 1 / max(self.n, 2)
 
     def size(self) -> int:
-        count = self.parts.placeholders.count
-        return sum(count(entry["roll"]) for entry in self.parts.space.lists["rolls"])
+        """How many forms it has."""
+        return sum(self.space.count(entry["roll"]) for entry in self.space.lists["rolls"])
 
-    def families(self, digest_bits: int) -> Iterator[Family]:
-        for rarity, entry in ranked(self.parts.space.lists["rolls"]):
+    def families(self, digest_bits: int, runner: FormRunner) -> Iterator[Family]:
+        for rarity, entry in ranked(self.space.lists["rolls"]):
             texts = entry["roll"], entry.get("like", entry["roll"]), entry.get("when", "")
             known = (filled(text, n=self.n, digest_bits=digest_bits) for text in texts)
-            for more, (roll, like, when) in self.parts.placeholders.expand(*known):
-                if self.parts.runner.holds(when):
+            for more, (roll, like, when) in self.space.expand(*known):
+                if runner.holds(when):
                     form = self._shown(roll)._replace(rarity=self.rarity + rarity + more)
                     yield Family(self, Form(like), [DraftForm(form, [form].copy)].copy)
 
@@ -257,7 +198,7 @@ class Rolls:
 class Multipliers:
     """Crash and limbo: a result of x or more comes about once in x. `unit` is 100 for cents."""
 
-    parts: FormParts
+    space: SearchSpace
     rarity: float
     places: int
     unit: int = 1
@@ -271,11 +212,8 @@ class Multipliers:
     def informative(self, claims: Array) -> Array:
         return np.asarray(claims > 1.01 * self.unit)
 
-    def target(self, claims: Array) -> Array:
-        return claims / self.unit
-
-    def passes(self, values: Array, targets: Array) -> Array:
-        return np.asarray(abs(values - targets) <= _EDGES * values)
+    def passes(self, values: Array, claims: Array) -> Array:
+        return np.asarray(abs(values - claims / self.unit) <= _EDGES * values)
 
     def alike(self, values: Array, others: Array) -> Array:
         return np.asarray(abs(values - others) <= 0.011 * values)
@@ -284,28 +222,27 @@ class Multipliers:
         return 2 * _EDGES / max(claim / self.unit, 1)
 
     def size(self) -> int:
-        lists, count = self.parts.space.lists, self.parts.placeholders.count
+        lists, count = self.space.lists, self.space.count
         pairs = product(lists["draws"], lists["curves"])
         drafts = sum(count(draw["h"], draw["size"], curve["value"]) for draw, curve in pairs)
         return drafts * sum(map(count, lists["endings"]))
 
-    def families(self, digest_bits: int) -> Iterator[Family]:
-        lists = self.parts.space.lists
+    def families(self, digest_bits: int, runner: FormRunner) -> Iterator[Family]:
+        lists = self.space.lists
         fill = partial(filled, digest_bits=digest_bits, places=self.places)
         endings = [(rarity, fill(text)) for rarity, text in ranked(lists["endings"])]
-        for (rarity, draw), (more, curve) in product(
-            *map(ranked, (lists["draws"], lists["curves"]))
-        ):
+        pairs = product(ranked(lists["draws"]), ranked(lists["curves"]))
+        for (rarity, draw), (more, curve) in pairs:
             texts = fill(draw["h"]), fill(filled(curve["value"], size=draw["size"]))
             own = [(_USUAL, fill(curve["ending"]))] if "ending" in curve else []
             drafts = partial(self._drafts, self.rarity + rarity + more, texts, curve, own + endings)
-            _, (h, value) = next(self.parts.placeholders.expand(*texts))
+            _, (h, value) = next(self.space.expand(*texts))
             yield Family(self, Form(value, (("h", h),)), drafts)
 
     def _drafts(
         self, rarity: float, texts: tuple[str, str], curve: Mapping[str, str], endings: _Endings
     ) -> Iterator[DraftForm]:
-        for more, (h, value) in self.parts.placeholders.expand(*texts):
+        for more, (h, value) in self.space.expand(*texts):
             own = _USUAL if h == curve.get("draw") else 0
             form = Form(self._in_units(value), (("h", h),), rarity + more + own)
             steps = ("h", h), ("value", value)
@@ -315,18 +252,22 @@ class Multipliers:
         self, steps: tuple[tuple[str, str], ...], so_far: float, endings: _Endings
     ) -> Iterator[Form]:
         for rarity, ending in endings:
-            for more, (outcome,) in self.parts.placeholders.expand(ending):
+            for more, (outcome,) in self.space.expand(ending):
                 yield Form(self._in_units(outcome), steps, so_far + rarity + more)
 
     def _in_units(self, outcome: str) -> str:
         return outcome if self.unit == 1 else f"round(({outcome}) * {self.unit})"
 
 
+# Both kinds of game have the same methods, which `Rolls` explains.
+GameKind: TypeAlias = Rolls | Multipliers
+
+
 def merged_families(game: GameKind, digest_bits: int, runner: FormRunner) -> list[Family]:
     """The game's families, with those whose sieves nearly always agree joined under the first."""
     clusters: list[list[Family]] = []
     fingerprints: list[Array] = []
-    for family in game.families(digest_bits):
+    for family in game.families(digest_bits, runner):
         own = runner.fingerprint(family.sieve)
         with np.errstate(invalid="ignore"):
             shares = game.alike(np.array([*fingerprints, own]), own).mean(axis=1)[:-1]
@@ -342,18 +283,18 @@ def _all_drafts(families: list[Family]) -> list[DraftForm]:
     return [draft for family in families for draft in family.drafts()]
 
 
-def plausible_games(claims: Array, parts: FormParts) -> list[tuple[GameKind, float]]:
+def plausible_games(claims: Array, space: SearchSpace) -> dict[GameKind, float]:
     """The games that could give these claims, likeliest first, each with the claims' surprise.
 
     The surprise is minus the logarithm of the chance that a wrong scheme gives them all.
     """
     games: list[GameKind] = [
-        Rolls(parts, rarity, **entry) for rarity, entry in ranked(parts.space.lists["ranges"])
+        Rolls(space, rarity, **entry) for rarity, entry in ranked(space.lists["ranges"])
     ]
     places = _places(claims)
-    games.append(Multipliers(parts, 0.0, max(places, 2) if places <= _MOST_PLACES else _UNCUT))
+    games.append(Multipliers(space, 0.0, max(places, 2) if places <= _MOST_PLACES else _UNCUT))
     if not places:
-        games.append(Multipliers(parts, math.log(10), 2, unit=100))
+        games.append(Multipliers(space, math.log(10), 2, unit=100))
     surprises = {}
     for game in games:
         likelihoods = game.likelihoods(claims)
@@ -364,7 +305,7 @@ def plausible_games(claims: Array, parts: FormParts) -> list[tuple[GameKind, flo
     least = min(surprises.values(), default=0.0)
     kept = [game for game in surprises if surprises[game] <= least + _IMPLAUSIBLE]
     kept.sort(key=lambda game: surprises[game] + game.rarity)
-    return [(game, surprises[game]) for game in kept]
+    return {game: surprises[game] for game in kept[:_MOST_GAMES]}
 
 
 def _varied(claims: Array, likelihoods: Array) -> bool:

@@ -1,10 +1,9 @@
 """The ways to get a digest from a bet's inputs, and those digests for many recipes at once."""
 
-import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import permutations, product
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,9 +13,8 @@ from pfschemes.plugins import Registration, Registry
 from pfschemes.schemes import adapters
 from pfschemes.schemes.templates import parse_template
 from pfschemes.search.bets import UsableBets
-from pfschemes.search.space import INPUTS, Lists
+from pfschemes.search.space import INPUTS, Lists, ranked
 
-T = TypeVar("T")
 # The inputs in the key (None for a plain hash), and those in the message.
 InputLayout = tuple[tuple[str, ...] | None, tuple[str, ...]]
 
@@ -24,11 +22,6 @@ _FIELD = re.compile(r"\{([^{}]+)\}")
 # What an unnamed layout or a second separator adds to a recipe's rarity.
 _UNUSUAL = 4.0
 _SEED_AS_DIGEST = "{server_seed|unhex}"
-
-
-def ranked(items: Sequence[T]) -> list[tuple[float, T]]:
-    """Each item with its rarity, which grows with its place and adds up over a scheme's parts."""
-    return [(math.log(place), item) for place, item in enumerate(items, 1)]
 
 
 class KeyAndMessage(NamedTuple):
@@ -151,13 +144,12 @@ class RecipeGroup:
         self._has_key = np.array([pair.key is not None for pair in templates], bool)
         self._keys = np.array([pair.key or "" for pair in templates], object)
         self._messages = np.array([pair.message for pair in templates], object)
-        self._size = _hashed(plain, [b""], [texts[0][templates[0].message]]).shape[1]
-        self.digest_bits = 8 * self._size
+        self.digest_bits = 8 * _hashed(plain, [b""], [texts[0][templates[0].message]]).shape[1]
 
     def digests(self, bet: int, rows: Array) -> Array:
         """One bet's digest under each of these recipes, as bytes of shape (rows, size)."""
         text = self._texts[bet].__getitem__
-        digests = np.empty((len(rows), self._size), np.uint8)
+        digests = np.empty((len(rows), self.digest_bits // 8), np.uint8)
         has_key = self._has_key[rows]
         for digest, places in (self._keyed, has_key), (self._plain, ~has_key):
             if len(part := rows[places]):

@@ -6,15 +6,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pfschemes._util.columns import Array
+from pfschemes.schemes.catalogue import Catalogue
 from pfschemes.schemes.commitments import commitments_of
 from pfschemes.schemes.compare import claim_items
 from pfschemes.schemes.definition import FORMAT_VERSION
+from pfschemes.schemes.parameters import formula_values
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.search.bets import CommitmentRules, UsableBets
-from pfschemes.search.candidates import by_settings
+from pfschemes.search.candidates import COMPOSED, Candidate, by_settings
 from pfschemes.search.ranking import Finalist
 
 _VECTORS = 5
+_MOST_MISSES = 20
 _SEEDS_TRIED = 200
 _UNCONFIRMED = "the bets that this scheme was worked out from do not bear this rule out"
 _DOUBT = (
@@ -79,88 +83,105 @@ class Fit:
 
 
 class SchemeWriter:
-    """Turns finalists into the keys of a scheme file, with the commitment rule of the bets."""
+    """Turns finalists into fits and scheme files, with the commitment rule of the bets."""
 
-    def __init__(self, bets: UsableBets, rules: CommitmentRules) -> None:
-        self._bets = bets
+    def __init__(self, bets: UsableBets, rules: CommitmentRules, catalogue: Catalogue) -> None:
+        self._bets, self._catalogue = bets, catalogue
         played = bets.history.pairs.values
         pairs = [(pair.server_seed, pair.commitment) for pair in played if pair.commitment]
-        self.pairs = list(dict.fromkeys(pairs))
-        self._rule = rules.commitment(self.pairs[:_SEEDS_TRIED]) if pairs else None
-        seeds = list(dict.fromkeys(pair.server_seed for pair in played))[:_SEEDS_TRIED]
-        self._link = rules.link(seeds) if not pairs and seeds[1:] else None
+        self._pairs = list(dict.fromkeys(pairs))
+        seeds = list(dict.fromkeys(pair.server_seed for pair in played))
+        self._seed_rule: dict[str, Any] = {}
+        if pairs and (rule := rules.commitment(self._pairs[:_SEEDS_TRIED])):
+            self._seed_rule["commitment"] = dict(rule)
+        elif not pairs and len(seeds) > 1 and (rule := rules.link(seeds[:_SEEDS_TRIED])):
+            self._seed_rule["chain"] = dict(rule)
 
-    def calculation(self, finalist: Finalist) -> dict[str, Any]:
-        """The keys that say how results come about."""
-        source = finalist.candidate.source
-        if not isinstance(source, Scheme):
-            # Sites show an instant bust as 0 or as 1.00, and no bet wins on either.
-            busts = str(source["outcome"]).startswith(("0 if", "1 if"))
-            either = {"accept": "claim <= 1 and outcome <= 1"} if busts else {}
-            return {**self._seed_rule(), **source, **either}
-        declared = source.definition.keys.get("params", {})
-        guesses = finalist.candidate.params.items()
-        params = {name: {**declared[name], "default": value} for name, value in guesses}
-        base = source.definition.path if source.definition.is_file else None
-        return {
-            "extends": str(base.resolve()) if base else source.id,
-            **({"params": params} if params else {}),
-            **self._seed_rule_over(finalist, source),
-            # A site that shares another's results need not share its payouts.
-            **({"bet": {}} if source.bet else {}),
-        }
+    def fit(self, finalist: Finalist) -> Fit:
+        candidate, keys = finalist.candidate, self._calculation(finalist.candidate)
+        missed = self._bets.take(np.flatnonzero(~finalist.matched)[:_MOST_MISSES]).history
+        return Fit(
+            self._catalogue.define(COMPOSED, keys, validate=False),
+            None if candidate.composed else candidate.scheme.id,
+            candidate.params,
+            keys,
+            int(finalist.matched.sum()),
+            len(self._bets),
+            finalist.chance,
+            finalist.differs,
+            list(map(Miss, missed.files.tolist(), missed.lines.tolist())),
+        )
 
-    def committed(self, finalist: Finalist, scheme: Scheme) -> set[tuple[str, str]]:
-        """The pairs of seed and commitment that `scheme` confirms."""
-        if scheme.chain or not self.pairs:
-            return set()
-        params, _ = next(by_settings(scheme, finalist.candidate.params, self._bets))
-        hashes = commitments_of(scheme, [seed for seed, _ in self.pairs], params)
-        return {(seed, commitment) for seed, commitment in self.pairs if hashes[seed] == commitment}
-
-    def file(self, finalist: Finalist, scheme: Scheme) -> dict[str, Any]:
-        """All the keys of a file. `scheme` is what its `calculation` compiles to."""
-        bets, matched = len(self._bets), int(finalist.matched.sum())
+    def file(self, fit: Fit, matched: Array) -> dict[str, Any]:
+        """All the keys of a file. Its vectors are some of the bets that `matched` marks."""
         return {
             "version": FORMAT_VERSION,
-            "title": f"Identified from {bets:,} bets, of which it reproduces {matched:,}",
-            **self.calculation(finalist),
+            "title": f"Identified from {fit.of:,} bets, of which it reproduces {fit.matched:,}",
+            **fit.definition,
             # Some rival always fits too, and a wrong guess must not accuse an honest site.
-            "doubt": {"reason": _DOUBT.format(bets=bets)},
-            "vectors": list(self._vectors(finalist, scheme)),
+            "doubt": {"reason": _DOUBT.format(bets=fit.of)},
+            "vectors": list(self._vectors(fit, matched)),
         }
 
-    def _seed_rule(self) -> dict[str, Any]:
-        if self._rule:
-            return {"commitment": dict(self._rule)}
-        return {"chain": dict(self._link)} if self._link else {}
+    def commitment_notes(self, fit: Fit) -> Iterator[str]:
+        confirmed = len(self._committed(fit.scheme, fit.params))
+        if self._pairs and not confirmed:
+            yield "no rule that was tried gives the commitments, so they are not confirmed"
+        elif confirmed < len(self._pairs):
+            yield (
+                f"the commitment rule holds for only {confirmed:,} of {len(self._pairs):,} "
+                "server seeds; verify will show which"
+            )
 
-    def _seed_rule_over(self, finalist: Finalist, base: Scheme) -> dict[str, Any]:
+    def _calculation(self, candidate: Candidate) -> dict[str, Any]:
+        """The keys that say how results come about."""
+        if keys := candidate.composed:
+            # Sites show an instant bust as 0 or as 1.00, and no bet wins on either.
+            busts = keys["outcome"].startswith(("0 if", "1 if"))
+            either = {"accept": "claim <= 1 and outcome <= 1"} if busts else {}
+            return {**self._seed_rule, **keys, **either}
+        base, guesses = candidate.scheme, candidate.params
+        declared = base.definition.keys.get("params", {})
+        params = {name: {**declared[name], "default": value} for name, value in guesses.items()}
+        path = base.definition.path if base.definition.is_file else None
+        return {
+            "extends": str(path.resolve()) if path else base.id,
+            **({"params": params} if params else {}),
+            **self._seed_rule_over(base, guesses),
+            # A site that shares another's results need not share its payouts.
+            **({"bet": {}} if base.bet else {}),
+        }
+
+    def _committed(self, scheme: Scheme, guesses: Mapping[str, Any]) -> set[tuple[str, str]]:
+        """The pairs of seed and commitment that `scheme` confirms."""
+        if scheme.chain or not self._pairs:
+            return set()
+        params, _ = next(by_settings(scheme, guesses, self._bets))
+        hashes = commitments_of(scheme, [seed for seed, _ in self._pairs], params)
+        return {(seed, hashed) for seed, hashed in self._pairs if hashes[seed] == hashed}
+
+    def _seed_rule_over(self, base: Scheme, guesses: Mapping[str, Any]) -> dict[str, Any]:
         """The keys that replace a catalogue scheme's own rule, unless the bets confirm it."""
-        if self.committed(finalist, base) or (base.chain and not self._rule):
+        if self._committed(base, guesses) or (base.chain and "commitment" not in self._seed_rule):
             return {}
         own = base.definition.keys.get("commitment")
         is_plain = isinstance(own, dict) and all(isinstance(value, str) for value in own.values())
         doubted = {"commitment": {**(own or {}), "unconfirmed": _UNCONFIRMED}} if is_plain else {}
-        return self._seed_rule() or doubted
+        return self._seed_rule or doubted
 
-    def _vectors(self, finalist: Finalist, scheme: Scheme) -> Iterator[dict[str, Any]]:
-        bets = self._bets.take(np.flatnonzero(finalist.matched)).sample(_VECTORS)
-        committed = self.committed(finalist, scheme)
+    def _vectors(self, fit: Fit, matched: Array) -> Iterator[dict[str, Any]]:
+        bets = self._bets.take(np.flatnonzero(matched)).sample(_VECTORS)
+        committed = self._committed(fit.scheme, fit.params)
         for row, pair in enumerate(bets.history.pairs.tolist()):
-            terms = bets.history.terms[row]
+            terms = dict(term for term in bets.history.terms[row] if term[0] in fit.scheme.params)
             vector: Mapping[str, Any] = {
                 "server_seed": pair.server_seed,
                 "commitment": (pair.server_seed, pair.commitment) in committed and pair.commitment,
                 "client_seed": pair.client_seed,
-                "params": {name: _plain(value) for name, value in terms if name in scheme.params},
+                "params": formula_values(terms),
             }
             nonce = {"nonce": int(bets.history.nonces[row])} if "nonce" in bets.inputs else {}
             yield {**{k: v for k, v in vector.items() if v}, **nonce, "outcome": _claim(bets, row)}
-
-
-def _plain(value: Any) -> Any:
-    return list(value) if isinstance(value, tuple) else value
 
 
 def _claim(bets: UsableBets, row: int) -> Any:

@@ -1,14 +1,18 @@
 """The search space: plain data, ours and plugins', merged in the order of their registration."""
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product
 from pathlib import Path
-from typing import Any, TypeAlias
+from string import Template
+from typing import Any, TypeAlias, TypeVar
 
 from pfschemes.errors import DefinitionError, shown, suggestion
 from pfschemes.plugins import Registry
 from pfschemes.schemes.templates import parse_template
 from pfschemes.schemes.yamlfile import read_yaml
 
+T = TypeVar("T")
 Lists: TypeAlias = dict[str, list[Any]]
 
 INPUTS = ("server_seed", "client_seed", "nonce", "cursor")
@@ -31,6 +35,11 @@ def built_in_space() -> dict[str, Any]:
     return read_yaml(Path(__file__).with_name("space.yaml"))[0]
 
 
+def ranked(items: Sequence[T]) -> list[tuple[float, T]]:
+    """Each item with its rarity, which grows with its place and adds up over a scheme's parts."""
+    return [(math.log(place), item) for place, item in enumerate(items, 1)]
+
+
 class SearchSpace:
     """All the registered spaces as one. A faulty one is left out, and `faults` says why."""
 
@@ -45,12 +54,30 @@ class SearchSpace:
                 whose = f"the search space {shown(offer.name)} of plugin {shown(offer.plugin.name)}"
                 self.faults.append(f"{whose} is left out: {error}")
         self.lists = _merged(parts, _LIST_KEYS)
-        common, rare, self.choices = (
+        common, rare, choices = (
             _merged([part.get(section, {}) for part in parts]) for section in _SECTIONS
         )
         self.widest = _merged([self.lists, rare], _LIST_KEYS)
         # Each tier holds the one before it.
         self.tiers = [{**self.lists, **common}, self.lists, self.widest]
+        # The values that each `$name` in a formula may take.
+        self._choices = {name: ranked(values) for name, values in choices.items()}
+
+    def count(self, *texts: str) -> int:
+        """How many ways there are to fill in the texts."""
+        return math.prod(len(self._choices[name]) for name in self._names(texts))
+
+    def expand(self, *texts: str) -> Iterator[tuple[float, list[str]]]:
+        """Each way to fill in the texts, with its rarity. A name has one value in all of them."""
+        names, templates = self._names(texts), list(map(Template, texts))
+        for chosen in product(*(self._choices[name] for name in names)):
+            values = {name: value for name, (_, value) in zip(names, chosen, strict=True)}
+            rarity = sum(rarity for rarity, _ in chosen)
+            yield rarity, [template.safe_substitute(values) for template in templates]
+
+    def _names(self, texts: Sequence[str]) -> list[str]:
+        named = Template(" ".join(texts)).get_identifiers()
+        return [name for name in named if name in self._choices]
 
 
 def _merged(parts: list[Mapping[str, Any]], keys: Iterable[str] | None = None) -> Lists:

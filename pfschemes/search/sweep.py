@@ -7,7 +7,9 @@ survives a mistyped result.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from heapq import nsmallest
 from itertools import repeat
 from typing import NamedTuple
 
@@ -17,25 +19,23 @@ from pfschemes._util.columns import Array
 from pfschemes._util.progress import Progress
 from pfschemes.schemes.catalogue import Catalogue
 from pfschemes.search.bets import UsableBets
-from pfschemes.search.candidates import Candidate
+from pfschemes.search.candidates import COMPOSED, Candidate
 from pfschemes.search.games import (
     DraftForm,
     Family,
     Form,
-    FormParts,
     FormRunner,
     GameKind,
     Multipliers,
     merged_families,
     plausible_games,
 )
-from pfschemes.search.ranking import CONFIDENT
+from pfschemes.search.ranking import CONFIDENT, MOST_CONFIRMED
 from pfschemes.search.recipes import RecipeGroup, Recipes
 from pfschemes.search.space import SearchSpace
 
 _SAMPLE = 400
 _SIFTED = 40
-_MOST_GAMES = 12
 _MOST_RECIPES = 6
 _MOST_FORMS = 500
 # A claim that is not rounded may have lost its last digits.
@@ -44,7 +44,7 @@ _NOISE = 1e-14
 _MISS_RATE = 0.15
 # The odds must grow at this share of the pace that a flawless fit sets.
 _PACE = 0.25
-FEWEST_PASSED = 0.6
+_FEWEST_PASSED = 0.6
 
 
 class Pass(NamedTuple):
@@ -72,13 +72,13 @@ class Sweep:
         sample = bets.sample(_SAMPLE).distinct(bets.inputs)
         self._bets = sample.take(np.flatnonzero(abs(sample.numbers) < 1e18))
         self._claims = self._bets.numbers
-        self._space, self._registry, self._progress = space, catalogue.registry, progress
+        self._space, self._catalogue, self._progress = space, catalogue, progress
         self.runner = FormRunner(catalogue)
-        parts = FormParts(space, self.runner)
         numeric = len(self._bets) > len(sample) / 2
-        self.games = dict(plausible_games(self._claims, parts)[:_MOST_GAMES] if numeric else ())
-        self._tiers: dict[int, Recipes] = {}
-        self._families: dict[tuple[GameKind, int], list[Family]] = {}
+        self.games = plausible_games(self._claims, space) if numeric else {}
+        # Passes share tiers and families, which are slow to build.
+        self._recipes = cache(self._build_recipes)
+        self._families = cache(partial(merged_families, runner=self.runner))
         self._seen: set[str] = set()
         self.searched = 0
         self._hopeless_tier = len(space.tiers)
@@ -117,21 +117,12 @@ class Sweep:
             what = " or ".join(lacking).replace("nonce", "nonce (of at most 18 digits)")
             yield f"the bets have no {what}, so no scheme that needs one was tried"
 
-    def _recipes(self, tier: int) -> Recipes:
-        if tier not in self._tiers:
-            self._tiers[tier] = Recipes(self._space.tiers[tier], self._bets, self._registry)
-        return self._tiers[tier]
+    def _build_recipes(self, tier: int) -> Recipes:
+        return Recipes(self._space.tiers[tier], self._bets, self._catalogue.registry)
 
     def _tries(self, recipes: Recipes, game: GameKind) -> int:
         """What a fit's chance is multiplied by. Each game has an equal share of the risk."""
         return max(len(recipes), 1) * game.size() * len(self.games)
-
-    def _families_of(self, games: Iterable[GameKind], group: RecipeGroup) -> Iterator[Family]:
-        for game in games:
-            key = game, group.digest_bits
-            if key not in self._families:
-                self._families[key] = merged_families(*key, self.runner)
-            yield from self._families[key]
 
     def _survivors(self, group: RecipeGroup, this_pass: Pass) -> Array:
         """The recipes that pass a sieve, less those that an earlier pass found."""
@@ -140,7 +131,7 @@ class Sweep:
         order = np.argsort(-self._claims[:_SIFTED], kind="stable")
         order = order[games[0].informative(self._claims[order])]
         order = np.roll(order, -int(this_pass.lead * len(order)))
-        families = list(self._families_of(games, group))
+        families = [family for game in games for family in self._families(game, group.digest_bits)]
         rows = sift(group, families, self.runner, self._claims, order)[:_MOST_RECIPES].tolist()
         fresh = [row for row in rows if repr(group.keys(row)) not in self._seen]
         self._seen.update(repr(group.keys(row)) for row in fresh)
@@ -151,17 +142,21 @@ class Sweep:
         table = _DigestTable(group, rows, self._claims, self.runner)
         forms: list[tuple[Form, GameKind]] = []
         for game in self.games:
-            families = filter(table.passes, self._families_of([game], group))
+            families = filter(table.passes, self._families(game, group.digest_bits))
             drafts = [draft for family in families for draft in family.drafts()]
             forms += zip(table.best_finished(drafts, game), repeat(game))
         if not forms:
             return
         matches = np.array([table.matches(form).sum(axis=0) for form, _ in forms])
+        best = []
         for which, place in np.argwhere(matches == matches.max()).tolist():
             (form, game), row = forms[which], rows[place]
             rarity = group.rarity + group.templates[row].rarity + form.rarity
-            keys, tries = {**group.keys(row), **form.keys()}, self._tries(recipes, game)
-            yield Candidate(keys, rarity, tries, is_multiplier=isinstance(game, Multipliers))
+            best.append((rarity, {**group.keys(row), **form.keys()}, game))
+        for rarity, keys, game in nsmallest(MOST_CONFIRMED, best, key=lambda found: found[0]):
+            scheme = self._catalogue.define(COMPOSED, keys, validate=False)
+            tries, is_multiplier = self._tries(recipes, game), isinstance(game, Multipliers)
+            yield Candidate(scheme, rarity, tries, composed=keys, is_multiplier=is_multiplier)
 
 
 class _DigestTable:
@@ -176,9 +171,8 @@ class _DigestTable:
 
     def passes(self, family: Family) -> bool:
         informative = family.game.informative(self._claims)
-        targets = family.game.target(self._claims)
-        passed = family.game.passes(self._outcomes(family.sieve), targets) & informative
-        return bool(passed.sum(axis=0).max() >= max(FEWEST_PASSED * informative.sum(), 1))
+        passed = family.game.passes(self._outcomes(family.sieve), self._claims) & informative
+        return bool(passed.sum(axis=0).max() >= max(_FEWEST_PASSED * informative.sum(), 1))
 
     def best_finished(self, drafts: list[DraftForm], game: GameKind) -> list[Form]:
         """Finish the drafts that match the most claims, commonest first."""
@@ -206,7 +200,7 @@ class _Trial:
 
     def update(self, values: Array, claim: Array) -> None:
         game = self.family.game
-        hits, luck = game.passes(values, game.target(claim)), game.pass_rate(float(claim))
+        hits, luck = game.passes(values, claim), game.pass_rate(float(claim))
         gain, loss = math.log((1 - _MISS_RATE) / luck), math.log(_MISS_RATE / (1 - luck))
         gain, loss = gain * (1 - _PACE), loss - gain * _PACE
         if isinstance(self.odds, float):
@@ -240,5 +234,5 @@ def sift(
     passed = np.zeros(count, np.int64)
     for trial in trials:
         passed[trial.rows] = np.maximum(passed[trial.rows], trial.passed)
-    rows = np.flatnonzero(passed >= max(FEWEST_PASSED * len(order), 1))
+    rows = np.flatnonzero(passed >= max(_FEWEST_PASSED * len(order), 1))
     return rows[np.argsort(-passed[rows], kind="stable")]

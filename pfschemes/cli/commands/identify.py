@@ -1,7 +1,6 @@
 """`pfschemes identify`."""
 
 from collections.abc import Sequence
-from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,9 +48,8 @@ def command(
 
     if out:
         _check_output(out, force)
-    options = {field.name: getattr(given, field.name) for field in fields(given)}
     with TerminalProgress() as progress:
-        found = identify(*files, **options, use_catalogue=not no_catalogue, progress=progress)
+        found = identify(*files, **vars(given), use_catalogue=not no_catalogue, progress=progress)
     if out and found:
         inputs = [Path(str(name)) for name in (*files, *given.seeds)]
         write_file(out, found.as_yaml(), inputs=inputs)
