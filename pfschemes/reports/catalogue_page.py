@@ -3,18 +3,14 @@
 import sys
 from collections import Counter
 from itertools import groupby
-from pathlib import Path
-
-import jinja2
 
 from pfschemes.errors import SchemeError
 from pfschemes.plugins import installed_registry
 from pfschemes.reports.description import checks, era_words
+from pfschemes.reports.page import ENVIRONMENT
 from pfschemes.schemes.catalogue import Catalogue
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.schemes.spec import GRADES
-
-_TEMPLATE = Path(__file__).parent / "templates" / "catalogue.md"
 
 
 def catalogue_page() -> str:
@@ -22,23 +18,14 @@ def catalogue_page() -> str:
     schemes, problems = Catalogue(registry=installed_registry(False)).load()
     if problems:
         raise SchemeError(problems)
-    template = jinja2.Template(
-        _TEMPLATE.read_text(encoding="utf-8"),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
-    return str(
-        template.render(
-            count=len(schemes),
-            sites={
-                site: list(group) for site, group in groupby(schemes, lambda scheme: scheme.site)
-            },
-            grades=Counter(scheme.evidence for scheme in schemes),
-            meanings=GRADES,
-            row=_row,
-            sources=_sources,
-        )
+    markdown = ENVIRONMENT.overlay(autoescape=False, keep_trailing_newline=True)
+    return markdown.get_template("catalogue.md").render(
+        count=len(schemes),
+        sites={site: list(group) for site, group in groupby(schemes, lambda scheme: scheme.site)},
+        grades=Counter(scheme.evidence for scheme in schemes),
+        meanings=GRADES,
+        row=_row,
+        sources=_sources,
     )
 
 

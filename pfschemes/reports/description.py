@@ -15,7 +15,7 @@ from pfschemes.schemes.compare import as_claim, implied_params
 from pfschemes.schemes.definition import site_of
 from pfschemes.schemes.parameters import Parameter
 from pfschemes.schemes.scheme import Scheme
-from pfschemes.schemes.spec import GRADES, Era, StatedDoubt, Vector
+from pfschemes.schemes.spec import GRADES, Era, StatedDoubt
 
 Lines = Iterator[tuple[str, str]]
 _LONGEST_CONSTANT = 80
@@ -93,7 +93,7 @@ def description(scheme: Scheme, catalogue: Catalogue) -> dict[str, Any]:
     path = scheme.definition.path
     return {
         **summary(scheme),
-        "other_eras": _other_eras(scheme, catalogue),
+        "other_eras": [other.id for other in catalogue.eras(scheme)],
         "parameters": _parameter_data(scheme.params),
         "bet_parameters": _parameter_data(scheme.bet.params if scheme.bet else {}),
         "sources": list(scheme.sources),
@@ -126,15 +126,11 @@ def example_command(scheme: Scheme) -> str | None:
     for name in scheme.inputs:
         if (value := getattr(vector, name)) is not None:
             words += [_option(name), str(value)]
-    for name, value in _settings(scheme, vector).items():
+    given = {name: value for name, value in (vector.params or {}).items() if name in scheme.params}
+    # A vector may leave a parameter to the length of its outcome.
+    for name, value in (implied_params(scheme, as_claim(vector.outcome)) | given).items():
         words += ["-p", f"{name}={_shown(value)}"]
     return shlex.join(words)
-
-
-def _settings(scheme: Scheme, vector: Vector) -> dict[str, Any]:
-    """A vector's parameters, with those that it leaves to the length of its outcome."""
-    given = {name: value for name, value in (vector.params or {}).items() if name in scheme.params}
-    return implied_params(scheme, as_claim(vector.outcome)) | given
 
 
 def _option(name: str) -> str:
@@ -143,10 +139,6 @@ def _option(name: str) -> str:
 
 def _name_of(function: Any) -> str:
     return str(getattr(function, "__name__", type(function).__name__))
-
-
-def _other_eras(scheme: Scheme, catalogue: Catalogue) -> list[str]:
-    return [other.id for other in catalogue.eras(scheme)]
 
 
 def _parameter_data(params: Mapping[str, Parameter]) -> list[dict[str, Any]]:
@@ -159,7 +151,7 @@ def _parameter_data(params: Mapping[str, Parameter]) -> list[dict[str, Any]]:
 def _evidence(scheme: Scheme, catalogue: Catalogue) -> Lines:
     yield "grade", f"{scheme.evidence}: {GRADES[scheme.evidence]}"
     yield "era", era_words(scheme)
-    yield "other eras", ", ".join(_other_eras(scheme, catalogue))
+    yield "other eras", ", ".join(other.id for other in catalogue.eras(scheme))
     for source in scheme.sources:
         yield "source", source
     yield "file", str(scheme.definition.path or "")
