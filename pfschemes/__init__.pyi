@@ -1,7 +1,7 @@
 from ._util.columns import Coded as Coded
 from ._util.files import replacing as replacing
-from ._util.parallel import in_parallel as in_parallel
-from ._util.progress import Progress as Progress
+from ._util.jobs import Progress as Progress
+from ._util.jobs import in_parallel as in_parallel
 from ._util.text import plain_name as plain_name
 from ._util.text import tidy_hex as tidy_hex
 from .analysis.analyzer import analyze as analyze

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pfschemes._util.progress import Progress, no_progress
+from pfschemes._util.jobs import Progress, no_progress
 from pfschemes._util.text import read_number
 from pfschemes.analysis.bets import BetChooser, Pricing, Wager, game_params
 from pfschemes.analysis.graph import NotCountableError

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from pfschemes._util.columns import Array
-from pfschemes._util.progress import Progress
+from pfschemes._util.jobs import Progress
 from pfschemes._util.text import counted, tidy_hex
-from pfschemes.audit.findings import FindingGroup, each_row
+from pfschemes.audit.findings import FindingGroup
 from pfschemes.audit.policy import CHAIN, FAILED, LEVELS, rule_on
 from pfschemes.chains.rounds import Problem, check_rounds
 from pfschemes.doubts import Doubt, Reason, doubt
@@ -52,19 +52,11 @@ def check_chain(
     groups = []
     for problem in check.problems:
         found, message, kind = rows[problem.rows], problem.message, kind_of(problem)
+        summary = f"{counted(len(found), 'round')}: {message}"
         if LEVELS[kind] == FAILED:
-            describe = each_row(found, lambda _, message=message: message)  # type: ignore[misc]
-            groups.append(
-                FindingGroup(
-                    kind, scheme.id, f"{counted(len(found), 'round')}: {message}", found, describe
-                )
-            )
+            groups.append(FindingGroup.each(kind, scheme.id, summary, found, message))
         else:
-            groups.append(
-                FindingGroup.single(
-                    kind, scheme.id, f"{counted(len(found), 'round')}: {message}", found
-                )
-            )
+            groups.append(FindingGroup.single(kind, scheme.id, summary, found))
     if len(salted := _with_other_salt(history, scheme, rows)):
         message = f"{counted(len(salted), 'round')}: the salt given is not that of {scheme.id}"
         kind = rule_on(CHAIN, [doubt(Reason.OTHER_SALT)]).kind

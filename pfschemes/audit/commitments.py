@@ -10,14 +10,13 @@ import numpy as np
 from pfschemes._util.columns import Array, Coded
 from pfschemes._util.row_errors import RowError
 from pfschemes._util.text import counted, tidy_hex
-from pfschemes.audit.findings import FindingGroup, each_row, first_rows, in_words
+from pfschemes.audit.findings import FindingGroup, first_rows, in_words
 from pfschemes.audit.policy import COMMITMENT, rule_on
 from pfschemes.audit.report import Counts
 from pfschemes.doubts import Doubt, Reason, doubt
 from pfschemes.errors import shown
 from pfschemes.histories.history import History, ReadOptions, SeedPair
-from pfschemes.schemes.commitments import commitments_of
-from pfschemes.schemes.scheme import Scheme
+from pfschemes.schemes.scheme import Scheme, commitments_of
 
 # What sites and people put where a seed is still secret, or show of one that they cut short.
 _NO_SEED = re.compile(
@@ -250,4 +249,4 @@ def _unproved(
         message = f"{counted(bets_at[row], 'bet')}{which}: {advice}."
         return {"message": message, "bets": bets_at[row], "commitment": commitment or None}
 
-    return FindingGroup(kind, scheme.id, f"{extent}: {advice}.", rows, each_row(rows, describe))
+    return FindingGroup.each(kind, scheme.id, f"{extent}: {advice}.", rows, describe)

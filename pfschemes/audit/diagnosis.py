@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pfschemes._util.columns import Array
-from pfschemes._util.progress import Progress
+from pfschemes._util.jobs import Progress
 from pfschemes.audit.corrections import SEED_EDITS, Fix
 from pfschemes.audit.recompute import agreements, recompute
 from pfschemes.audit.settling import NullSampler

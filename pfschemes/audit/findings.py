@@ -42,6 +42,8 @@ class Finding:
 # Gives, for some of a group's findings by their places in it, the fields that differ among them:
 # always "message", and perhaps "nonce", "bets" and details.
 Describer = Callable[[slice], Sequence[dict[str, Any]]]
+# A message for all rows, or a function that gives one row's message or all its fields.
+RowFact = str | Callable[[int], str | dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,18 @@ class FindingGroup:
         """One finding that speaks for all of `rows`."""
         fields = {"message": message, "bets": len(rows), **details}
         return FindingGroup(kind, scheme, message, rows[:1], lambda part: [dict(fields)][part])
+
+    @staticmethod
+    def each(
+        kind: str, scheme: str | None, summary: str, rows: Array, fact: RowFact, *lead: str | None
+    ) -> "FindingGroup":
+        """A finding at each row. `lead` is any diagnosis, and its command."""
+
+        def describe(part: slice) -> list[dict[str, Any]]:
+            facts = (fact if isinstance(fact, str) else fact(row) for row in rows[part].tolist())
+            return [{"message": own} if isinstance(own, str) else own for own in facts]
+
+        return FindingGroup(kind, scheme, summary, rows, describe, *lead)
 
     @property
     def level(self) -> str:
@@ -93,16 +107,6 @@ class FindingGroup:
                     fields,
                     fact,
                 )
-
-
-def each_row(rows: Array, describe: Callable[[int], str | dict[str, Any]]) -> Describer:
-    """A describer from a function of one row, which gives its message or all its fields."""
-
-    def some(part: slice) -> list[dict[str, Any]]:
-        described = map(describe, rows[part].tolist())
-        return [{"message": fields} if isinstance(fields, str) else fields for fields in described]
-
-    return some
 
 
 def first_rows(codes: Array, rows: Array, count: int) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from pfschemes._util.columns import Array, Coded, groups
 from pfschemes._util.text import counted
-from pfschemes.audit.findings import FindingGroup, each_row
+from pfschemes.audit.findings import FindingGroup
 from pfschemes.audit.luck import Luck
 from pfschemes.audit.nonces import NonceIndex
 from pfschemes.audit.recompute import outcomes_of, recompute
@@ -87,12 +87,12 @@ def reused_seeds(history: History, index: NonceIndex, timeline: Timeline) -> lis
 
     summary = "{} came back after being replaced, when its results may have been known."
     return [
-        FindingGroup(
+        FindingGroup.each(
             "seed-reused",
             scheme.id,
             summary.format(counted(len(rows), "server seed")),
             rows,
-            each_row(rows, describe),
+            describe,
         )
         for scheme, rows in history.by_scheme(np.array(sorted(bets_at), np.int64))
     ]

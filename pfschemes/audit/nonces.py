@@ -9,7 +9,7 @@ import numpy as np
 
 from pfschemes._util.columns import Array, Coded, groups
 from pfschemes._util.text import counted
-from pfschemes.audit.findings import FindingGroup, each_row, in_words
+from pfschemes.audit.findings import FindingGroup, in_words
 from pfschemes.audit.policy import NONCE, rule_on
 from pfschemes.errors import InputError
 from pfschemes.histories.history import History, SeedPair, Terms
@@ -233,6 +233,4 @@ def _findings(history: History, rows: Array, others: Array, named: bool) -> Iter
             summary = (
                 f"{counted(len(found), 'bet')} on a seed pair and nonce that another row has too."
             )
-            yield FindingGroup(
-                kinds.values[code], scheme.id, summary, found, each_row(found, describe)
-            )
+            yield FindingGroup.each(kinds.values[code], scheme.id, summary, found, describe)

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from pfschemes._util.columns import Array, Coded, combine, groups
-from pfschemes._util.progress import Progress
+from pfschemes._util.jobs import Progress
 from pfschemes._util.text import counted
 from pfschemes.audit.commitments import hashed
 from pfschemes.audit.corrections import Call, Fix
 from pfschemes.audit.diagnosis import SEED_FIXES, Diagnosis, Diagnostician
-from pfschemes.audit.findings import FindingGroup, each_row, ending, scheme_doubts
+from pfschemes.audit.findings import FindingGroup, ending, scheme_doubts
 from pfschemes.audit.policy import COMMITMENT, OUTCOME, Ruling, rule_on
 from pfschemes.audit.recompute import outcomes_of, recompute
 from pfschemes.doubts import Doubt, Reason, doubt
@@ -209,6 +209,4 @@ class Mismatches:
             return {"message": fact, "commitment": pair.commitment, "computed": computed}
 
         summary = f"{counted(len(rows), 'revealed seed')} did not hash to the commitment{but}"
-        return FindingGroup(
-            ruling.kind, scheme.id, summary, rows, each_row(rows, describe), lead, command
-        )
+        return FindingGroup.each(ruling.kind, scheme.id, summary, rows, describe, lead, command)

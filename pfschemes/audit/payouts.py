@@ -11,7 +11,7 @@ import numpy as np
 
 from pfschemes._util.columns import Array
 from pfschemes._util.text import counted
-from pfschemes.audit.findings import FindingGroup, each_row, ending, scheme_doubts
+from pfschemes.audit.findings import FindingGroup, ending, scheme_doubts
 from pfschemes.audit.policy import SHORT_PAYOUT, UNPAID_WIN, Ruling, rule_on
 from pfschemes.audit.recompute import Recomputed
 from pfschemes.audit.settling import Placed, placed_bets, terms_at
@@ -189,8 +189,8 @@ class Payouts:
                 + f", by {amounts} in all" * bool(amounts)
             )
             describe = partial(self._described, ending=ending(excuse))
-            group = FindingGroup(
-                kind, self.scheme.id, summary + ending(excuse), rows, each_row(rows, describe)
+            group = FindingGroup.each(
+                kind, self.scheme.id, summary + ending(excuse), rows, describe
             )
             yield group, {} if excuse else totals
 

@@ -7,13 +7,14 @@ import numpy as np
 from pfschemes._util.columns import Array, groups
 from pfschemes._util.row_errors import RowError
 from pfschemes._util.text import counted
-from pfschemes.audit.findings import FindingGroup, each_row
+from pfschemes.audit.findings import FindingGroup
 from pfschemes.errors import InputError, shown
 from pfschemes.histories.history import History
 from pfschemes.histories.numbers import UNREADABLE
 from pfschemes.schemes.scheme import Scheme
 
 _MOST_CAUSES = 5
+_UNREADABLE = "unreadable-row"
 
 
 def unreadable_rows(history: History, rows: Array) -> Iterator[FindingGroup]:
@@ -24,13 +25,11 @@ def unreadable_rows(history: History, rows: Array) -> Iterator[FindingGroup]:
     for places in causes[:_MOST_CAUSES]:
         found = rows[places]
         summary = f"{counted(len(found), 'row')} not read: {describe(found[0])}."
-        yield FindingGroup(
-            "unreadable-row", _scheme_of(history, found), summary, found, each_row(found, describe)
-        )
+        yield FindingGroup.each(_UNREADABLE, _scheme_of(history, found), summary, found, describe)
     if others := causes[_MOST_CAUSES:]:
         found = np.sort(rows[np.concatenate(others)])
         summary = f"{counted(len(found), 'more row')} not read, for other reasons."
-        yield FindingGroup("unreadable-row", None, summary, found, each_row(found, describe))
+        yield FindingGroup.each(_UNREADABLE, None, summary, found, describe)
 
 
 def _scheme_of(history: History, rows: Array) -> str | None:
@@ -51,9 +50,9 @@ def unknown_schemes(history: History, rows: Array) -> Iterator[FindingGroup]:
 
 def without_outcome(scheme: Scheme, failure: RowError, parts: Sequence[Array]) -> FindingGroup:
     rows = np.sort(np.concatenate(parts))
-    kind = "unreadable-row" if failure.kind is InputError else "undefined-outcome"
+    kind = _UNREADABLE if failure.kind is InputError else "undefined-outcome"
     summary = f"{counted(len(rows), 'bet')} not recomputed: {failure.message}."
-    return FindingGroup(kind, scheme.id, summary, rows, each_row(rows, lambda _: failure.message))
+    return FindingGroup.each(kind, scheme.id, summary, rows, failure.message)
 
 
 def unreadable_claims(history: History, scheme: Scheme, rows: Array) -> FindingGroup:
@@ -72,19 +71,17 @@ def unreadable_claims(history: History, scheme: Scheme, rows: Array) -> FindingG
         )
 
     summary = f"{counted(len(rows), 'outcome')} not in a form that the scheme gives."
-    return FindingGroup("unreadable-row", scheme.id, summary, rows, each_row(rows, describe))
+    return FindingGroup.each(_UNREADABLE, scheme.id, summary, rows, describe)
 
 
 def unreadable_amounts(history: History, rows: Array) -> Iterator[FindingGroup]:
     for name, amounts in (("stake", history.stakes), ("payout", history.payouts)):
-        found = rows[amounts.places[rows] == UNREADABLE]
-        if len(found):
+        if len(found := rows[amounts.places[rows] == UNREADABLE]):
             message = (
                 f"the {name} is not an amount from 0 up, so the payout was not checked; a payout "
                 "includes the stake and is no multiplier, and --decimal-mark says how to read 1,234"
             )
             summary = f"{counted(len(found), 'row')}: {message}."
-            describe = each_row(found, lambda _, message=message: message)  # type: ignore[misc]
-            yield FindingGroup(
-                "unreadable-row", _scheme_of(history, found), summary, found, describe
+            yield FindingGroup.each(
+                _UNREADABLE, _scheme_of(history, found), summary, found, message
             )

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pfschemes._util.columns import Array
-from pfschemes._util.progress import Progress, no_progress
+from pfschemes._util.jobs import Progress, no_progress
 from pfschemes._util.row_errors import RowError
 from pfschemes._util.text import counted
 from pfschemes.audit import unchecked
@@ -57,16 +57,8 @@ def verify(
     files = (
         seeds if isinstance(seeds, Sequence) and not isinstance(seeds, str | Source) else [seeds]
     )
-    given = ReadOptions(
-        scheme,
-        server_seed,
-        client_seed,
-        commitment,
-        params or {},
-        files,
-        columns or {},
-        decimal_mark,
-    )
+    typed = scheme, server_seed, client_seed, commitment
+    given = ReadOptions(*typed, params or {}, files, columns or {}, decimal_mark)
     catalogue = catalogue or default_catalogue()
     history = read_history(histories, given, catalogue=catalogue, progress=progress)
     for correction in corrections:

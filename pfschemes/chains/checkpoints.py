@@ -9,7 +9,7 @@ import numpy as np
 
 from pfschemes._util.columns import Array
 from pfschemes._util.files import replacing
-from pfschemes._util.progress import Progress, no_progress
+from pfschemes._util.jobs import Progress, no_progress
 from pfschemes.chains.link import Link
 from pfschemes.errors import InputError
 

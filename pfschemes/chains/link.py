@@ -13,8 +13,8 @@ from pfschemes._util.columns import Array
 from pfschemes.batches import Batch, BetColumns, HexRows
 from pfschemes.errors import InputError, shown
 from pfschemes.plugins import Registration
-from pfschemes.schemes.acceleration import accelerated_trails
 from pfschemes.schemes.calculation import Hash
+from pfschemes.schemes.digests import accelerated_trails
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.schemes.templates import Field
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pfschemes._util.columns import Array, Coded
-from pfschemes._util.progress import Progress, no_progress
+from pfschemes._util.jobs import Progress, no_progress
 from pfschemes.chains.checkpoints import SPACING
 from pfschemes.chains.known import ENDLESS, KnownChain, chains_of_game
 from pfschemes.chains.link import Link

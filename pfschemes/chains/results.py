@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pfschemes._util.columns import Array
-from pfschemes._util.parallel import prefetched
-from pfschemes._util.progress import Progress, no_progress
+from pfschemes._util.jobs import Progress, no_progress, prefetched
 from pfschemes.batches import Batch, HexRows, Outcome, Outcomes
 from pfschemes.chains.checkpoints import all_hashes
 from pfschemes.chains.known import KnownChain

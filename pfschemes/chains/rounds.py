@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pfschemes._util.columns import Array, Coded, groups
-from pfschemes._util.progress import Progress
+from pfschemes._util.jobs import Progress
 from pfschemes.chains.known import (
     DERIVED_NOTE,
     ENDLESS,

@@ -6,7 +6,7 @@ from itertools import repeat
 import numpy as np
 
 from pfschemes._util.columns import Array
-from pfschemes._util.progress import Progress
+from pfschemes._util.jobs import Progress
 from pfschemes.batches import split_rows
 from pfschemes.chains.known import ENDLESS, KnownChain
 from pfschemes.chains.link import Link

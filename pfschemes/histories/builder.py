@@ -7,9 +7,10 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from pfschemes._util.columns import Array, Coded
-from pfschemes._util.progress import Progress
+from pfschemes._util.jobs import Progress
+from pfschemes.batches import take_column
 from pfschemes.histories.blocks import Block
-from pfschemes.histories.history import History, Ids, ReadOptions, SeedPair, Terms
+from pfschemes.histories.history import History, Ids, ReadOptions
 from pfschemes.histories.numbers import ABSENT, Amounts, read_amounts
 from pfschemes.histories.rows import Rows, file_mark, non_bet_rows
 from pfschemes.histories.scheme_names import Schemes
@@ -54,7 +55,7 @@ class GrowingCoded(Generic[H]):
         self._places: dict[Any, dict[H, int]] = {}
         self._codes = GrowingArray(np.int32)
 
-    def add(self, column: Coded[H], tag: Any = None) -> None:
+    def add(self, rows: int, column: Coded[H], tag: Any = None) -> None:
         places = self._places.setdefault(tag, {})
         start, before = len(self._values), len(places)
         # One pass is enough where all are new, as when each row has a seed of its own.
@@ -66,7 +67,7 @@ class GrowingCoded(Generic[H]):
             table = np.fromiter(map(places.__getitem__, column.values), np.int32)
         self._values += fresh
         self.tags += [tag] * len(fresh)
-        self._codes.add(len(column), table[column.codes] if table.any() else None)
+        self._codes.add(rows, table[column.codes] if table.any() else None)
 
     def done(self) -> Coded[H]:
         return Coded(self._values, self._codes.done())
@@ -99,27 +100,39 @@ def _narrowed(nonces: Array) -> Array:
     return nonces.astype(np.int32) if nonces.flags.writeable and nonces.max() < 2**30 else nonces
 
 
+class GrowingIds:
+    def __init__(self) -> None:
+        self._starts, self._blocks = [0], list[Array | None]()
+
+    def add(self, rows: int, ids: Array | None) -> None:
+        self._starts.append(self._starts[-1] + rows)
+        self._blocks.append(ids)
+
+    def done(self) -> Ids:
+        return Ids(np.array(self._starts[:-1]), self._blocks)
+
+
 class HistoryBuilder:
     def __init__(self, given: ReadOptions, schemes: Schemes, needs_scheme: bool) -> None:
         self.given, self.schemes, self.needs_scheme = given, schemes, needs_scheme
         self.rows = 0
-        self._names_schemes = False
         self.notes: list[str] = []
         self.headers: set[str] = set()
-        self._files, self._currencies = GrowingCoded[str](), GrowingCoded[str]()
-        self._problems = GrowingCoded[str]()
-        self._setups, self._terms = GrowingCoded[SeedPair](), GrowingCoded[Terms]()
-        self._claims = GrowingCoded[Claim]()
-        self._lines = GrowingArray(np.int32)
-        self._nonces, self._games = GrowingArray(np.int64, ABSENT), GrowingArray(np.int64, ABSENT)
-        self._times, self._targets = (
-            GrowingArray(np.float64, np.nan),
-            GrowingArray(np.float64, np.nan),
-        )
-        self._stakes, self._payouts = GrowingAmounts(), GrowingAmounts()
-        self._id_starts: list[int] = []
-        self._id_blocks: list[Array | None] = []
+        self._names_schemes = False
         self._unfinished: dict[int, str] = {}
+        self._claims = GrowingCoded[Claim]()
+        # The other columns of the `History`, by its names for them.
+        self._columns: dict[str, Any] = {
+            **{
+                name: GrowingCoded()
+                for name in ("files", "pairs", "terms", "currencies", "problems")
+            },
+            **{name: GrowingArray(np.int64, ABSENT) for name in ("nonces", "games")},
+            **{name: GrowingArray(np.float64, np.nan) for name in ("times", "targets")},
+            **{name: GrowingAmounts() for name in ("stakes", "payouts")},
+            "lines": GrowingArray(np.int32),
+            "ids": GrowingIds(),
+        }
 
     def add_file(self, name: str, blocks: Iterable[Block], progress: Progress) -> None:
         times, mark, start = TimeReader(), None, self.rows
@@ -166,27 +179,25 @@ class HistoryBuilder:
             cells = short(field)
             return None if cells is None else read_amounts(cells, rows.mark)
 
-        self._files.add(Coded.repeat(name, count))
-        self._lines.add(count, block.lines[keep])
-        self._setups.add(pairs.take(keep).compact())
-        self._claims.add(claims.take(keep), tag=rows.mark)
-        self._terms.add(terms.take(keep))
-        self._currencies.add(
-            rows.text("currency").take(keep).map(lambda text: text.strip().lower())
-        )
-        self._problems.add(rows.problems.take(keep).compact())
-        for store, values in (
-            (self._nonces, nonces),
-            (self._games, games),
-            (self._targets, targets),
-        ):
-            store.add(count, None if values is None else values[keep])
         moments = short("time")
-        self._times.add(count, None if moments is None else times.read(moments))
-        self._stakes.add(count, None if other_unit else amounts("stake"))
-        self._payouts.add(count, amounts("payout"))
-        self._id_starts.append(self.rows)
-        self._id_blocks.append(short("bet_id"))
+        columns = {
+            "files": Coded.repeat(name, count),
+            "lines": block.lines[keep],
+            "pairs": pairs.take(keep).compact(),
+            "terms": terms.take(keep),
+            "currencies": rows.text("currency").take(keep).map(str.strip).map(str.lower),
+            "problems": rows.problems.take(keep).compact(),
+            "nonces": take_column(nonces, keep),
+            "games": take_column(games, keep),
+            "targets": take_column(targets, keep),
+            "times": None if moments is None else times.read(moments),
+            "stakes": None if other_unit else amounts("stake"),
+            "payouts": amounts("payout"),
+            "ids": short("bet_id"),
+        }
+        for column, values in columns.items():
+            self._columns[column].add(count, values)
+        self._claims.add(count, claims.take(keep), tag=rows.mark)
         self.rows += count
         if block.unfinished and kept[-1] == len(block) - 1:
             last = [
@@ -198,22 +209,12 @@ class HistoryBuilder:
 
     def done(self) -> History:
         claims = self._claims.done()
+        columns = {name: column.done() for name, column in self._columns.items()}
+        columns["nonces"] = _narrowed(columns["nonces"])
         return History(
-            files=self._files.done(),
-            lines=self._lines.done(),
-            pairs=self._setups.done(),
-            nonces=_narrowed(self._nonces.done()),
-            games=self._games.done(),
-            times=self._times.done(),
+            **columns,
             claims=claims,
             claim_numbers=np.array(list(map(claim_number, claims.values, self._claims.tags))),
-            terms=self._terms.done(),
-            targets=self._targets.done(),
-            currencies=self._currencies.done(),
-            stakes=self._stakes.done(),
-            payouts=self._payouts.done(),
-            ids=Ids(np.array(self._id_starts), self._id_blocks),
-            problems=self._problems.done(),
             schemes=self.schemes.known,
             unknown_schemes=self.schemes.unknown,
             unfinished=self._unfinished,

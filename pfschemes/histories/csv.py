@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from itertools import chain
 from typing import IO, Any
 
-from pfschemes._util.parallel import prefetched
+from pfschemes._util.jobs import prefetched
 from pfschemes.errors import InputError
 from pfschemes.histories.blocks import (
     HEADER_WITHIN,

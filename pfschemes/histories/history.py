@@ -80,6 +80,13 @@ class Ids:
         )
 
 
+# The fields of a `History` that have a value for each row.
+_COLUMNS = (
+    *("files", "lines", "pairs", "nonces", "games", "times", "claims", "terms", "targets"),
+    *("currencies", "stakes", "payouts", "ids", "problems"),
+)
+
+
 @dataclass(frozen=True, repr=False)
 class History:
     files: Coded[str]
@@ -116,24 +123,10 @@ class History:
         return len(self.lines)
 
     def take(self, rows: Array) -> "History":
-        return replace(
-            self,
-            files=self.files.take(rows),
-            lines=self.lines[rows],
-            pairs=self.pairs.take(rows).compact(),
-            nonces=self.nonces[rows],
-            games=self.games[rows],
-            times=self.times[rows],
-            claims=self.claims.take(rows),
-            terms=self.terms.take(rows),
-            targets=self.targets[rows],
-            currencies=self.currencies.take(rows),
-            stakes=self.stakes.take(rows),
-            payouts=self.payouts.take(rows),
-            ids=Ids(np.zeros(1, np.int64), [self.ids.take(rows)]),
-            problems=self.problems.take(rows),
-            unfinished={},
-        )
+        columns = {name: getattr(self, name).take(rows) for name in _COLUMNS}
+        columns["pairs"] = columns["pairs"].compact()
+        columns["ids"] = Ids(np.zeros(1, np.int64), [columns["ids"]])
+        return replace(self, **columns, unfinished={})
 
     def by_scheme(self, rows: Array) -> list[tuple[Scheme, Array]]:
         """These rows, which must have known schemes, parted by scheme."""

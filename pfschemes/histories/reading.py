@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from pfschemes._util.progress import Progress, no_progress
+from pfschemes._util.jobs import Progress, no_progress
 from pfschemes.errors import InputError
 from pfschemes.histories.blocks import Block, record_blocks
 from pfschemes.histories.builder import HistoryBuilder

@@ -1,13 +1,14 @@
-"""Runs a scheme's parts in turn on one batch: message, digest, mapping."""
+"""Runs a scheme's parts in turn on a batch, and a long job in chunks that bound its memory."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pfschemes._util.columns import Array, Coded
+from pfschemes._util.jobs import in_parallel, usable_cores
 from pfschemes.batches import ROW_ERRORS, Batch, BetColumns, HexRows, Outcomes, Pieces, row_bytes
 from pfschemes.errors import (
     DefinitionError,
@@ -20,9 +21,7 @@ from pfschemes.formula.stream import Digests, StreamColumns
 from pfschemes.formula.values import python_values
 from pfschemes.plugins import Registration, Registry
 from pfschemes.schemes import adapters
-from pfschemes.schemes.acceleration import accelerated
-from pfschemes.schemes.chunks import Chunk
-from pfschemes.schemes.digests import HashlibDigest
+from pfschemes.schemes.digests import HashlibDigest, accelerated
 from pfschemes.schemes.explain import DigestStep, Explanation
 from pfschemes.schemes.mapping import FormulaMapping
 from pfschemes.schemes.spec import Anchor
@@ -31,6 +30,21 @@ from pfschemes.schemes.templates import Template
 # Only a digest as long as its message, such as `none`, can come near this.
 MAX_STREAM_BYTES = 2**19
 PLUGIN_MAPPING = "a plugin's function of the digest"
+# The first chunk is small, because it is what shows how much memory a bet takes.
+_SMALLEST = 256
+_LARGEST = 32_768
+# A chunk's rows times one bet's `cells` stay below this.
+_CELLS = 2**25
+# Python runs between NumPy's calls, one thread at a time, so more threads would only queue.
+_MOST_THREADS = 8
+
+
+class Chunk(NamedTuple):
+    outcomes: Outcomes
+    # A measure of the memory that one bet took.
+    cells: int
+    # True if a batch digest did the hashing, without the GIL, and no part was called bet by bet.
+    suits_threads: bool = False
 
 
 @dataclass(frozen=True)
@@ -217,3 +231,22 @@ class Chain:
     anchors: tuple[Anchor, ...] = ()
     first_game: int | None = None
     last_game: int | None = None
+
+
+def in_chunks(rows: int, compute: Callable[[slice], Chunk]) -> Iterator[Outcomes]:
+    """The outcomes of all the rows, in order. `compute` may be called from several threads."""
+    done, size, threads = 0, _SMALLEST, 1
+    while done < rows and threads == 1:
+        chunk = compute(slice(done, done + size))
+        done += size
+        size = min(max(_CELLS // max(chunk.cells, 1), _SMALLEST), _LARGEST)
+        if chunk.suits_threads and rows - done > size:
+            threads = min(usable_cores(), _MOST_THREADS)
+        yield chunk.outcomes
+    if done < rows:
+        # glibc returns each chunk's memory to the system, only to fault it in again for the next,
+        # until it has seen a block this large freed (see M_MMAP_THRESHOLD in mallopt). That costs
+        # `analyze` of plinko more than its margin over the target of 30 times Node's speed.
+        np.empty(30 * 2**20, np.uint8)
+        parts = (slice(start, start + size) for start in range(done, rows, size))
+        yield from (chunk.outcomes for chunk in in_parallel(compute, parts, threads))

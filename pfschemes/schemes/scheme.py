@@ -1,6 +1,6 @@
 """A scheme, ready to commit and to roll."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pfschemes._util.columns import Array, Coded
-from pfschemes._util.row_errors import RowErrors
+from pfschemes._util.row_errors import RowError, RowErrors
 from pfschemes.batches import Batch, BetColumns, HexRows, Outcome, Outcomes, with_random_seeds
 from pfschemes.errors import (
     InputError,
@@ -25,8 +25,7 @@ from pfschemes.formula.syntax import Formula
 from pfschemes.plugins import Registration, built_in
 from pfschemes.schemes import adapters
 from pfschemes.schemes.bets import BetRule, Settlement
-from pfschemes.schemes.calculation import Calculation, Chain
-from pfschemes.schemes.chunks import Chunk, in_chunks
+from pfschemes.schemes.calculation import Calculation, Chain, Chunk, in_chunks
 from pfschemes.schemes.definition import Definition
 from pfschemes.schemes.explain import Board, Explanation
 from pfschemes.schemes.lookahead import Lookahead
@@ -325,3 +324,24 @@ def _check_nonce(nonce: object) -> int:
     if nonce >= MAX_NONCE:
         raise InputError("the nonce is beyond the limit of 18 digits")
     return int(nonce)
+
+
+def commitments_of(
+    scheme: Scheme, seeds: Iterable[str], params: Mapping[str, Any]
+) -> dict[str, str | RowError]:
+    """Each distinct seed with its commitment, or with the reason why it has none.
+
+    On a chain, a seed's commitment is the previous round's hash.
+    """
+    distinct = list(dict.fromkeys(seeds))
+    if not distinct:
+        return {}
+    batch = Batch(len(distinct), Coded(distinct, np.arange(len(distinct))), params=params)
+    try:
+        hashes, errors = scheme.commitments(batch)
+    except PfschemesError as error:
+        return dict.fromkeys(distinct, RowError(type(error), str(error)))
+    found: dict[str, str | RowError] = dict(zip(distinct, hashes, strict=True))
+    for failure, rows in errors.items():
+        found.update((distinct[row], failure) for row in rows.tolist())
+    return found

@@ -14,7 +14,7 @@ from pfschemes.batches import Batch
 from pfschemes.errors import InputError
 from pfschemes.histories.history import History, ReadOptions, SeedPair
 from pfschemes.schemes.catalogue import Catalogue
-from pfschemes.schemes.commitments import commitments_of
+from pfschemes.schemes.scheme import commitments_of
 from pfschemes.search.space import BARE_SCHEME, SearchSpace
 
 _UNREVEALED = "the server seed is not revealed; give --server-seed or --seeds"

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pfschemes._util.columns import Array, Coded, combine, groups
-from pfschemes._util.progress import Progress
+from pfschemes._util.jobs import Progress
 from pfschemes.batches import Outcomes
 from pfschemes.errors import PfschemesError
 from pfschemes.schemes.compare import Agreement, claim_length, compare_claims

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pfschemes._util.progress import Progress, no_progress
+from pfschemes._util.jobs import Progress, no_progress
 from pfschemes._util.text import counted
 from pfschemes.errors import InputError
 from pfschemes.histories.history import FileLike, HistoryLike, ReadOptions

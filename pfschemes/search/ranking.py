@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pfschemes._util.columns import Array
-from pfschemes._util.progress import Progress
+from pfschemes._util.jobs import Progress
 from pfschemes.batches import Batch, BetColumns, Outcomes, with_random_seeds
 from pfschemes.errors import PfschemesError
 from pfschemes.schemes.scheme import Scheme

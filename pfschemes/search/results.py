@@ -8,11 +8,10 @@ import numpy as np
 
 from pfschemes._util.columns import Array
 from pfschemes.schemes.catalogue import Catalogue
-from pfschemes.schemes.commitments import commitments_of
 from pfschemes.schemes.compare import claim_items
 from pfschemes.schemes.definition import FORMAT_VERSION
 from pfschemes.schemes.parameters import formula_values
-from pfschemes.schemes.scheme import Scheme
+from pfschemes.schemes.scheme import Scheme, commitments_of
 from pfschemes.search.bets import CommitmentRules, UsableBets
 from pfschemes.search.candidates import COMPOSED, Candidate, by_settings
 from pfschemes.search.ranking import Finalist

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pfschemes._util.columns import Array
-from pfschemes._util.progress import Progress
+from pfschemes._util.jobs import Progress
 from pfschemes.schemes.catalogue import Catalogue
 from pfschemes.search.bets import UsableBets
 from pfschemes.search.candidates import COMPOSED, Candidate

@@ -188,5 +188,5 @@ def test_results_follow_from_the_seed_alone(monkeypatch):
     first = run(1)
     assert run(2)["tests"] != first["tests"]
     monkeypatch.setenv("PFSCHEMES_NO_FAST", "1")
-    monkeypatch.setattr("pfschemes.schemes.chunks._LARGEST", 7001)
+    monkeypatch.setattr("pfschemes.schemes.calculation._LARGEST", 7001)
     assert run(1) == first

@@ -126,7 +126,7 @@ def test_a_roll_imports_only_the_casinos_python_that_declares_a_digest_or_a_filt
 
 def test_the_page_is_current_whatever_schemes_the_user_has(tmp_path):
     (tmp_path / "die.yaml").write_text(OWN)
-    command = [sys.executable, "-m", "pfschemes.reports.catalogue_page"]
+    command = [sys.executable, str(ROOT / "docs" / "catalogue_page.py")]
     environment = {**os.environ, "PFSCHEMES_SCHEMES_DIR": str(tmp_path)}
     page = subprocess.run(command, capture_output=True, check=True, env=environment).stdout.decode()
     assert all(f"| `{scheme_id}` |" in page for scheme_id in default_catalogue().ids())

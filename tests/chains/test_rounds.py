@@ -8,7 +8,7 @@ import pytest
 
 import pfschemes
 from chains.reference import STAKE_SALT, chain_from, previous_of_bytes, stray
-from pfschemes._util.progress import no_progress
+from pfschemes._util.jobs import no_progress
 from pfschemes.audit.chains import kind_of
 from pfschemes.chains.checkpoints import Checkpoints, write_checkpoints
 from pfschemes.chains.link import Link

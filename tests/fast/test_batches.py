@@ -14,7 +14,7 @@ import pfschemes
 from pfschemes import Batch, Coded, InputError, UndefinedOutcomeError, get_scheme, show_outcome
 from pfschemes.batches import HexRows
 from pfschemes.plugins import Plugin, Registry
-from pfschemes.schemes import chunks
+from pfschemes.schemes import calculation
 from pfschemes.schemes.digests import HashlibDigest
 
 SEED = "c0ffee" * 8
@@ -87,8 +87,8 @@ def test_a_job_of_zero_keeps_to_hashlib(dice_with):
 
 @pytest.mark.parametrize("nonces", [range(5_000), range(10**17, 0, -(10**14) // 3)])
 def test_chunks_from_threads_come_in_order(dice_with, monkeypatch, nonces):
-    monkeypatch.setattr(chunks, "_LARGEST", 300)
-    monkeypatch.setattr(chunks, "usable_cores", lambda: 3)
+    monkeypatch.setattr(calculation, "_LARGEST", 300)
+    monkeypatch.setattr(calculation, "usable_cores", lambda: 3)
     threads = set()
     scheme = dice_with(lambda *batch: threads.add(threading.get_ident()) or honest(*batch))
     assert scheme.roll_range(SEED, "client", nonces).tolist() == list(map(dice, nonces))
@@ -96,7 +96,7 @@ def test_chunks_from_threads_come_in_order(dice_with, monkeypatch, nonces):
 
 
 def test_a_reader_that_stops_early_leaves_no_thread(dice_with, monkeypatch):
-    monkeypatch.setattr(chunks, "usable_cores", lambda: 2)
+    monkeypatch.setattr(calculation, "usable_cores", lambda: 2)
     before = threading.active_count()
     rolls = dice_with(honest).roll_chunks(SEED, "client", range(10**15))
     next(rolls), next(rolls)

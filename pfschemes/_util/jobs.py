@@ -1,4 +1,4 @@
-"""The one place where threads start. Where none can, as in a browser, the work is done in turn."""
+"""Long work: its progress, and its threads. Where none can start, the work is done in turn."""
 
 import os
 import threading
@@ -6,7 +6,15 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import repeat
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
+
+# Called with what is being done, the amount done, and the total where it is known.
+Progress: TypeAlias = Callable[[str, int, int | None], None]
+
+
+def no_progress(task: str, done: int, total: int | None) -> None:
+    """The default: report nothing."""
+
 
 T = TypeVar("T")
 U = TypeVar("U")

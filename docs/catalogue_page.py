@@ -1,8 +1,9 @@
-"""The manual's catalogue page: `python -m pfschemes.reports.catalogue_page > docs/catalogue.md`."""
+"""The manual's catalogue page: `python docs/catalogue_page.py > docs/catalogue.md`."""
 
 import sys
 from collections import Counter
 from itertools import groupby
+from pathlib import Path
 
 from pfschemes.errors import SchemeError
 from pfschemes.plugins import installed_registry
@@ -19,7 +20,8 @@ def catalogue_page() -> str:
     if problems:
         raise SchemeError(problems)
     markdown = ENVIRONMENT.overlay(autoescape=False, keep_trailing_newline=True)
-    return markdown.get_template("catalogue.md").render(
+    template = Path(__file__).with_name("catalogue.md.jinja").read_text(encoding="utf-8")
+    return markdown.from_string(template).render(
         count=len(schemes),
         sites={site: list(group) for site, group in groupby(schemes, lambda scheme: scheme.site)},
         grades=Counter(scheme.evidence for scheme in schemes),
