@@ -236,8 +236,7 @@ class Outcomes:
 
     def array(self) -> Array:
         """The results as an array of shape (bets,) or (bets, items). Every bet must have one."""
-        for error, _ in self.errors.items():
-            raise error.exception()
+        self.errors.raise_first()
         if not self.is_list:
             return _as_array(self.value)
         columns = [_as_array(item) for item in self.value]
@@ -288,8 +287,7 @@ def column_of(values: Sequence[Any]) -> Any:
         return np.array(values, np.float64)
     if list in kinds:
         return Joined(list(values), np.arange(len(values)))
-    texts = Coded.of(values)
-    return Joined(texts.values, texts.codes)
+    return Joined.of(values)
 
 
 def _concatenate(values: list[Any]) -> Any:

@@ -286,13 +286,11 @@ def installed_registry(outside_plugins: bool) -> Registry:
 
 @cache
 def _installed() -> list[tuple[Plugin, EntryPoint]]:
+    # Reading a distribution's name parses its whole description, so do it once.
+    name_of = cache(lambda distribution: distribution.name if distribution else "")
     found = []
-    names: dict[int, str] = {}
     for point in entry_points(group="pfschemes"):
-        # Reading a distribution's name parses its whole description, so do it once.
-        if id(point.dist) not in names:
-            names[id(point.dist)] = point.dist.name if point.dist else ""
-        name = names[id(point.dist)]
+        name = name_of(point.dist)
         found.append((Plugin(point.name, point.value, name, name == "pfschemes"), point))
     return sorted(found, key=lambda pair: (pair[0].name, pair[0].distribution))
 

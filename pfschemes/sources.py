@@ -110,10 +110,9 @@ class Source:
 
     def json(self) -> Any:
         """The whole file as JSON, with numbers as their text; None if it is not JSON."""
+        text = self.text()
         try:
-            return JSON_DECODER.decode(self.text())
-        except InputError:
-            raise
+            return JSON_DECODER.decode(text)
         except (ValueError, RecursionError):
             return None
 

@@ -26,14 +26,14 @@ class Coded(Generic[T]):
         self.values = values
         self.codes = codes
 
-    @staticmethod
-    def of(items: Iterable[H]) -> "Coded[H]":
+    @classmethod
+    def of(cls: "type[Coded[Any]]", items: Iterable[H]) -> "Coded[H]":
         """Code a sequence of values, in the order in which they first appear."""
         places: dict[H, int] = {}
         firsts = np.fromiter(map(places.setdefault, items, count()), np.int32)
         if len(places) == len(firsts):
-            return Coded(list(places), firsts)
-        return Coded(list(places), renumber(firsts, len(firsts))[1])
+            return cls(list(places), firsts)
+        return cls(list(places), renumber(firsts, len(firsts))[1])
 
     @staticmethod
     def repeat(value: U, rows: int) -> "Coded[U]":

@@ -55,6 +55,12 @@ class RowErrors:
             return None
         return list(self._known)[int(self._codes[row]) - 1]
 
+    def raise_first(self, unless: type[PfschemesError] | None = None) -> None:
+        """Raise the first error, if there is one, passing over those of the kind `unless`."""
+        for error in self._known:
+            if error.kind is not unless:
+                raise error.exception()
+
     def items(self) -> list[tuple[RowError, Array]]:
         """Each error with the rows that have it."""
         return [(error, np.flatnonzero(self._codes == code)) for error, code in self._known.items()]

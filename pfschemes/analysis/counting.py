@@ -21,7 +21,6 @@ from typing import NamedTuple
 import numpy as np
 
 from pfschemes._util.columns import Array, Coded, renumber
-from pfschemes._util.row_errors import RowErrors
 from pfschemes.analysis.graph import (
     Draw,
     Node,
@@ -296,7 +295,7 @@ def _by_corners(step: Step, inputs: dict[Node, _Bounds], first: _Bounds) -> _Bou
     if step.primitive is arithmetic.power:
         known = known & _compare(operator.ge, ranges[0].low, 0, rows)
     if isinstance(first.low, Ratio):
-        run = Run(rows, RowErrors(rows), exact=True)
+        run = Run(rows, exact=True)
         low, high = lists.min_(run, values), lists.max_(run, values)
     else:
         low, high = reduce(np.minimum, values), reduce(np.maximum, values)
@@ -313,5 +312,5 @@ def _bounds_of(operand: Value, inputs: dict[Node, _Bounds], rows: int) -> _Bound
 def _compare(
     test: arithmetic.Comparison, a: Value, b: Value, rows: int, exact: bool = False
 ) -> Array:
-    run = Run(rows, RowErrors(rows), exact=exact or isinstance(a, Ratio) or isinstance(b, Ratio))
+    run = Run(rows, exact=exact or isinstance(a, Ratio) or isinstance(b, Ratio))
     return np.array(np.broadcast_to(arithmetic.compare(run, test, a, b), rows))

@@ -33,7 +33,7 @@ class Operation:
     exact: bool
 
     def __call__(self, operands: Sequence[Value], rows: int) -> tuple[Value, RowErrors]:
-        run = Run(rows, RowErrors(rows), exact=self.exact)
+        run = Run(rows, exact=self.exact)
         positional = len(operands) - len(self.keywords)
         named = dict(zip(self.keywords, operands[positional:], strict=True))
         with np.errstate(all="ignore"):

@@ -110,11 +110,10 @@ class _Joiner:
 
     def join(self, pairs: list[SeedPair], pool: list[str]) -> list[tuple[SeedPair, State]]:
         if self.scheme.chain:
-            filled = [
-                pair._replace(server_seed=self.given_seed.lower()) if not pair.server_seed else pair
-                for pair in pairs
-            ]
-            return [(pair, MATCHED if pair.server_seed else HIDDEN) for pair in filled]
+            # Only the rounds that lack their hash come here.
+            seed = self.given_seed.lower()
+            state = MATCHED if seed else HIDDEN
+            return [(pair._replace(server_seed=seed), state) for pair in pairs]
         self._hash([self.given_seed, *(pair.server_seed for pair in pairs)])
         pairs = self._with_given(pairs)
         unproved = [pair for pair in pairs if self.hashes[pair.server_seed] != pair.commitment]
@@ -173,12 +172,10 @@ class _Joiner:
             return pair._replace(server_seed=""), HIDDEN
         if self.hash_of_commitment.get(commitment) == seed.strip().lower():
             return pair._replace(server_seed=""), doubt(Reason.SEED_AND_HASH_SWAPPED)
-        if not commitment:
-            # Another row may state the commitment of the same seed.
-            if isinstance(computed, str) and computed in self.promised:
-                return pair._replace(commitment=computed), MATCHED
-            return pair, UNCOMMITTED
-        if computed is None:
+        if not commitment and isinstance(computed, str) and computed in self.promised:
+            # Another row states the commitment of the same seed.
+            return pair._replace(commitment=computed), MATCHED
+        if not commitment or computed is None:
             return pair, UNCOMMITTED
         if isinstance(computed, RowError):
             return pair, doubt(Reason.COMMITMENT_NOT_COMPUTED, computed.message)

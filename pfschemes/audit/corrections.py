@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pfschemes._util.columns import Array, Coded
+from pfschemes._util.columns import Array, Coded, groups
 from pfschemes._util.text import read_number
 from pfschemes.errors import InputError, shown
 from pfschemes.histories.history import History, HistoryLike, ReadOptions, SeedPair
@@ -113,16 +113,8 @@ class Fix(NamedTuple):
             return replace(history, nonces=moved, problems=problems)
         if self.what == "outcome":
             return _rescaled(history, rows, self.how)
-        if self.what == "seeds":
-            return _with_setups(
-                history,
-                rows,
-                lambda pair: pair._replace(
-                    server_seed=pair.client_seed, client_seed=pair.server_seed
-                ),
-            )
-        if self.how in SEED_EDITS and self.what != "scheme":
-            return _with_setups(history, rows, self._with_seed_edited)
+        if self.what in ("seeds", "server_seed", "client_seed") and self.how not in _FORMS:
+            return _with_setups(history, rows, self._with_seeds_edited)
         schemes = dict(history.schemes)
         renamed = {}
         for name in {pair.scheme for pair in history.pairs.take(rows).compact().values}:
@@ -144,7 +136,9 @@ class Fix(NamedTuple):
         )
         return replace(history, schemes=schemes, terms=terms)
 
-    def _with_seed_edited(self, pair: SeedPair) -> SeedPair:
+    def _with_seeds_edited(self, pair: SeedPair) -> SeedPair:
+        if self.what == "seeds":
+            return pair._replace(server_seed=pair.client_seed, client_seed=pair.server_seed)
         seed = getattr(pair, self.what)
         edited: dict[str, Any] = {self.what: SEED_EDITS[self.how][0](seed)}
         return pair._replace(**edited) if seed else pair
@@ -288,19 +282,15 @@ class Call:
         )
         only_scheme = len({pair.scheme for pair in history.pairs.values}) == 1
         selectors = [] if only_scheme else [scheme.id]
-        corrections = ["@".join([str(fix), *selectors])]
+        correction, corrections = "@".join([str(fix), *selectors]), []
         if not whole:
-            spans = [
-                (name, history.lines[rows[history.files.codes[rows] == code]])
-                for code, name in enumerate(history.files.values)
-            ]
-            corrections = [
-                f"{corrections[0]}@{name}:{lines.min()}-{lines.max()}"
-                for name, lines in spans
-                if len(lines)
-            ]
+            for code, places in groups(history.files.codes[rows]):
+                name, lines = history.files.values[code], history.lines[rows[places]]
+                corrections.append(f"{correction}@{name}:{lines.min()}-{lines.max()}")
         elif fix.what == "scheme" and default == scheme.id and not history.names_schemes:
-            default, corrections = fix.how, []
+            default = fix.how
+        else:
+            corrections.append(correction)
         return shlex.join(["pfschemes", "verify", *self._arguments(history, default, corrections)])
 
     def _arguments(self, history: History, scheme: str | None, corrections: list[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -147,7 +148,7 @@ class Gaps(NamedTuple):
     stop: Array
     row: Array
 
-    def take(self, places: Array) -> "Gaps":
+    def take(self, places: Array | slice) -> "Gaps":
         return Gaps(*(column[places] for column in self))
 
     def as_bets(self, history: History) -> History:
@@ -233,23 +234,18 @@ def _less_other_client_seeds(
 def gap_findings(history: History, gaps: Gaps, matched: Array) -> Iterator[FindingGroup]:
     """One finding for each seed pair. `matched` marks the rows whose own outcomes held."""
     by_row = {int(gaps.row[places[0]]): places for _, places in groups(gaps.pair)}
+    sizes = (gaps.stop - gaps.start).astype(object)
+
+    def describe(scheme: Scheme, row: int) -> dict[str, Any]:
+        return _described(history, scheme, gaps.take(by_row[row]), matched)
+
     for scheme, rows in history.by_scheme(np.array(sorted(by_row), np.int64)):
-        sizes = (gaps.stop - gaps.start).astype(object)
         total = sum(sizes[by_row[row]].sum() for row in rows.tolist())
         summary = (
             f"{counted(total, 'nonce')} missing, on {counted(len(rows), 'seed pair')}. "
             "They may be bets on other games, or in another export: add those files."
         )
-
-        def describe(
-            part: slice, rows: Array = rows, scheme: Scheme = scheme
-        ) -> list[dict[str, Any]]:
-            return [
-                _described(history, scheme, gaps.take(by_row[row]), matched)
-                for row in rows[part].tolist()
-            ]
-
-        yield FindingGroup("nonce-gap", scheme.id, summary, rows, describe)
+        yield FindingGroup.each("nonce-gap", scheme.id, summary, rows, partial(describe, scheme))
 
 
 def _described(history: History, scheme: Scheme, gaps: Gaps, matched: Array) -> dict[str, Any]:
@@ -258,9 +254,7 @@ def _described(history: History, scheme: Scheme, gaps: Gaps, matched: Array) -> 
     words = [
         str(first) if first == last else f"{first}-{last}" for first, last in ranges[:_RANGES_SHOWN]
     ]
-    few = gaps._replace(row=np.full(len(ranges), gaps.row[0])).take(
-        np.arange(len(ranges))[:_OUTCOMES_SHOWN]
-    )
+    few = gaps._replace(row=np.full(len(ranges), gaps.row[0])).take(slice(_OUTCOMES_SHOWN))
     missing = few._replace(stop=np.minimum(few.stop, few.start + _OUTCOMES_SHOWN)).as_bets(history)
     rows = np.arange(min(len(missing), _OUTCOMES_SHOWN) if matched[gaps.row[0]] else 0)
     outcomes = zip(missing.nonces[rows].tolist(), outcomes_of(missing, scheme, rows), strict=True)

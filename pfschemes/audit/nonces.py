@@ -112,19 +112,16 @@ def _order(codes: Array, nonces: Array) -> Array:
     return np.argsort(key, kind="stable")
 
 
-class Repeats(NamedTuple):
-    # Rows that say again what another row says of the same bet.
-    duplicates: Array
-    groups: list[FindingGroup]
-
-
-def find_repeats(history: History, index: NonceIndex, readable: Array) -> Repeats:
+def find_repeats(
+    history: History, index: NonceIndex, readable: Array
+) -> tuple[Array, list[FindingGroup]]:
+    """The rows that only say again what another says of a bet, and findings for other repeats."""
     places = np.flatnonzero(index.again | np.append(index.again[1:], False)[: len(index.again)])
     slot = np.cumsum(~index.again[places])
     kept = readable[index.order[places]]
     places, slot = places[kept], slot[kept]
     if not len(places):
-        return Repeats(places, [])
+        return places, []
     rows = index.order[places]
     ids, part = _ids(history, rows), _parts(history, rows)
     numbers = history.claim_numbers[history.claims.codes[rows]]
@@ -159,10 +156,9 @@ def find_repeats(history: History, index: NonceIndex, readable: Array) -> Repeat
     disagree = np.logical_or.reduce([_contradicts_before(column[order]) for column in facts])
     repeated = clash & same_part & ~reused & (disagree | ~(named & same_id))
     earlier = np.roll(rows, 1)
-    found = [*_findings(history, rows[reused], earlier[reused], True)]
-    return Repeats(
-        duplicates, [*found, *_findings(history, rows[repeated], earlier[repeated], False)]
-    )
+    found = list(_findings(history, rows[reused], earlier[reused], named=True))
+    found += _findings(history, rows[repeated], earlier[repeated], named=False)
+    return duplicates, found
 
 
 def _as_before(values: Array) -> Array:

@@ -55,12 +55,8 @@ def _other_meaning(paid: Fraction, due: Fraction, stake: Fraction, unit: Fractio
 
 def _narrow_wins(rule: BetRule, bets: Placed) -> Array:
     """The bets that would lose at the highest value allowed for an edge that we only assumed."""
-    guessed = {
-        name: param.maximum
-        for name, param in rule.params.items()
-        if param.assumed and param.maximum
-    }
-    highest = {name: guessed[name] for name in rule.wins.names & guessed.keys() - bets.stated}
+    unstated = (rule.params[name] for name in rule.wins.names & rule.params.keys() - bets.stated)
+    highest = {param.name: param.maximum for param in unstated if param.assumed and param.maximum}
     if not highest:
         return np.zeros(len(bets.done.rows), bool)
     return ~rule.settle(bets.done.outcomes, {**bets.terms, **highest}).wins
@@ -141,18 +137,14 @@ class Payouts:
         history, rows = self.history, bets.done.rows[places]
         doubted = np.zeros(len(rows), bool)
         if rule.doubt:
-            amounts = {
+            names = {
+                **rule.constants,
+                **terms_at(bets.terms, places),
                 "due": ratios.of_all(dues),
                 "paid": history.payouts.ratios(rows),
                 "unit": Ratio(1, 10 ** self._places[history.currencies.codes[rows]].astype(object)),
                 "stake": history.stakes.ratios(rows),
-            }
-            outcome = take_rows(bets.done.outcomes.value, places)
-            names = {
-                **rule.constants,
-                **terms_at(bets.terms, places),
-                **amounts,
-                "outcome": outcome,
+                "outcome": take_rows(bets.done.outcomes.value, places),
             }
             doubted = holds(rule.doubt.when, names, len(rows))
         narrow = _narrow_wins(rule, bets)[places].tolist()

@@ -79,13 +79,6 @@ def outcomes_of(history: History, scheme: Scheme, rows: Array) -> list[Any]:
     return [found[row] for row in rows.tolist()]
 
 
-def params_of(history: History, scheme: Scheme, row: int) -> dict[str, Any]:
-    params = _params(history, scheme, np.array([row]))[0]
-    if isinstance(params, str):
-        raise InputError(params)
-    return params
-
-
 def explain_row(history: History, row: int, nonce: int | None) -> Explanation | None:
     """The calculation for a row's seeds and terms at a nonce, if it has what that takes."""
     pair = history.pairs[row]
@@ -93,7 +86,9 @@ def explain_row(history: History, row: int, nonce: int | None) -> Explanation | 
     if scheme is None or history.problems[row]:
         return None
     try:
-        params = params_of(history, scheme, row)
+        params = _params(history, scheme, np.array([row]))[0]
+        if isinstance(params, str):
+            return None
         return scheme.explain(pair.server_seed, pair.client_seed or None, nonce, params)
     except PfschemesError:
         return None

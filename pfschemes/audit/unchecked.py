@@ -38,11 +38,9 @@ def _scheme_of(history: History, rows: Array) -> str | None:
 
 
 def unknown_schemes(history: History, rows: Array) -> Iterator[FindingGroup]:
-    pairs = history.pairs.take(rows).compact()
-    names = sorted({pair.scheme for pair in pairs.values})
-    places = {name: place for place, name in enumerate(names)}
-    for code, found in groups(pairs.array(lambda pair: places[pair.scheme], np.int64)):
-        name = names[code]
+    names = history.pairs.take(rows).compact().map(lambda pair: pair.scheme).merged()
+    for code, found in groups(names.codes):
+        name = names.values[code]
         reason = history.unknown_schemes.get(name, f"unknown scheme {shown(name)}")
         message = f"{counted(len(found), 'bet')} not checked: {reason}"
         yield FindingGroup.single("unknown-scheme", name, message, rows[found])

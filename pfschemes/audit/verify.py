@@ -107,10 +107,7 @@ class _Audit:
         statistics = self._check_nonces_and_luck()
         bets = len(history) - len(duplicates)
         self._refuse_if_nothing_was_read(bets)
-        stated = int(
-            (history.payouts.places != ABSENT).sum()
-            - (history.payouts.places[duplicates] != ABSENT).sum()
-        )
+        stated = int((np.delete(history.payouts.places, duplicates) != ABSENT).sum())
         if len(duplicates):
             self.notes.append(
                 f"{counted(len(duplicates), 'duplicate row')} (same bet id and content) left out."

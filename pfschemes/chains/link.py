@@ -70,8 +70,7 @@ class Link:
         batch = Batch(len(table), HexRows(table), params=self._params)
         bets = BetColumns(batch, self._scheme.constants)
         previous = self._hash.digests(bets, job=job)
-        for error, _ in bets.errors.items():
-            raise error.exception()
+        bets.errors.raise_first()
         return previous
 
     def trails(self, table: Array, steps: int, job: int) -> Array:

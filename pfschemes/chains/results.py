@@ -93,17 +93,11 @@ def _outcomes(
     batch = Batch(len(table), hashes, salt, params=params or {}, job=len(table))
     found: list[Outcome | None] = []
     for outcomes in scheme.compute_chunks(batch):
-        found += _checked(outcomes).tolist()
+        # A game may have no outcome, but any other error, such as a missing extra, is raised.
+        outcomes.errors.raise_first(unless=UndefinedOutcomeError)
+        found += outcomes.tolist()
         progress("computing results", len(found), len(table))
     return zip(hashes.tolist(), found, strict=True)
-
-
-def _checked(outcomes: Outcomes) -> Outcomes:
-    """A game may have no outcome, but any other error, such as a missing extra, is raised."""
-    for error, _ in outcomes.errors.items():
-        if error.kind is not UndefinedOutcomeError:
-            raise error.exception()
-    return outcomes
 
 
 def _salt(chain: KnownChain, given: str | None) -> str | None:
@@ -136,7 +130,8 @@ def recompute(
             rows = slice(start, start + len(outcomes))
             start, done = rows.stop, done + len(outcomes)
             progress("computing results", done, len(played))
-            yield Results(steps[rows], HexRows(table[rows]), _checked(outcomes))
+            outcomes.errors.raise_first(unless=UndefinedOutcomeError)
+            yield Results(steps[rows], HexRows(table[rows]), outcomes)
 
 
 @dataclass

@@ -18,13 +18,13 @@ class Run:
     def __init__(
         self,
         rows: int,
-        errors: RowErrors,
+        errors: RowErrors | None = None,
         *,
         exact: bool = False,
         source: StreamColumns | None = None,
     ) -> None:
         self.rows = rows
-        self.errors = errors
+        self.errors = errors or RowErrors(rows)
         self.exact = exact
         self.source = source
         # The scheme's own way to choose an integer below n. It is handed the run, since holding

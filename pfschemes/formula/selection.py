@@ -44,14 +44,11 @@ def look_up(run: Run, container: Value, key: Value) -> Value:
     if isinstance(container, dict):
         return _entry(run, container, key)
     items, index = items_of(container), whole(key, "an index")
-    if not items:
-        run.undefined(True, "an index is outside its list of 0")
-        return 0
-    if isinstance(index, int):
-        if 0 <= index < len(items):
-            return items[index]
+    if isinstance(index, int) and 0 <= index < len(items):
+        return items[index]
+    if isinstance(index, int) or not items:
         run.undefined(True, f"an index is outside its list of {len(items)}")
-        return items[0]
+        return items[0] if items else 0
     return chooser(run, items)(within(run, index, len(items)))
 
 

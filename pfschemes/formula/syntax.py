@@ -22,6 +22,7 @@ _OPERATORS = (
     *(ast.USub, ast.UAdd, ast.Not),
     *(ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.In, ast.NotIn),
 )
+_TOO_DEEP = f"nested deeper than the limit of {limits.FORMULA_DEPTH}"
 _MOST_FAULTS = 5
 _LONGEST_HINTED = 20
 _signature = lru_cache(256)(inspect.signature)
@@ -99,13 +100,9 @@ def _tree(text: str) -> ast.expr:
         place = f" at character {error.offset}" if error.offset and not several_lines else ""
         raise DefinitionError(f"cannot read the formula{place}: {error.msg}") from None
     except (RecursionError, MemoryError):
-        raise _too_deep() from None
+        raise DefinitionError(_TOO_DEEP) from None
     except ValueError as error:
         raise DefinitionError(f"cannot read the formula: {error}") from None
-
-
-def _too_deep() -> DefinitionError:
-    return DefinitionError(f"nested deeper than the limit of {limits.FORMULA_DEPTH}")
 
 
 class _Checker:
@@ -120,7 +117,7 @@ class _Checker:
 
     def check(self, node: ast.AST, local: frozenset[str], in_branch: bool, depth: int) -> None:
         if depth > limits.FORMULA_DEPTH:
-            raise _too_deep()
+            raise DefinitionError(_TOO_DEEP)
         if len(self.faults) >= _MOST_FAULTS:
             return
         always: list[ast.AST] = []

@@ -1,6 +1,6 @@
 """Reads large, regular chunks of CSV straight into columns, with no Python object for a cell."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -62,31 +62,25 @@ def regular_block(
     if b'"' in data and data.count(b'"') % 2:
         return None
     plain = {places[name] for name in ALL_DIFFERENT if name in places}
-    columns = read_table(data, len(headers), plain, delimiter=separator, newlines_in_values=True)
-    if columns is None:
-        return None
-    rows = len(columns[0].array)
-    if b'"' in data and rows != data.count(b"\n") + (data[-1:] != b"\n"):
-        return None
-    return Block(headers, places, columns.__getitem__, np.arange(rows) + before + 1, **more)
-
-
-def read_table(
-    data: bytes, width: int, plain: Container[int], **dialect: Any
-) -> list[ArrowCells] | None:
-    """The columns as text, coded unless they are `plain`; None if a row has another width."""
     coded = pa.dictionary(pa.int32(), pa.string())
-    types = {str(place): pa.string() if place in plain else coded for place in range(width)}
+    types = {str(place): pa.string() if place in plain else coded for place in range(len(headers))}
     try:
         table = csv.read_csv(
             pa.py_buffer(data),
             csv.ReadOptions(column_names=list(types), use_threads=False, block_size=len(data) + 1),
-            csv.ParseOptions(ignore_empty_lines=False, **dialect),
+            csv.ParseOptions(
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+            ),
             csv.ConvertOptions(column_types=types, check_utf8=False),
         )
     except pa.ArrowInvalid:
+        # A row has another width than the header.
         return None
-    return [
+    rows = table.num_rows
+    if b'"' in data and rows != data.count(b"\n") + (data[-1:] != b"\n"):
+        return None
+    columns = [
         ArrowCells(column.chunk(0) if column.num_chunks == 1 else column.combine_chunks())
         for column in table.columns
     ]
+    return Block(headers, places, columns.__getitem__, np.arange(rows) + before + 1, **more)

@@ -92,13 +92,8 @@ class Content(NamedTuple):
 def header_score(cells: Sequence[str], chosen: Mapping[str, str]) -> int:
     """How many of a row's cells name a field."""
     names = set(map(plain_name, chosen.values()))
-    return len(
-        {
-            cell
-            for cell in cells
-            if len(cell) < 100 and (is_known(cell) or plain_name(cell) in names)
-        }
-    )
+    short = {cell for cell in cells if len(cell) < 100}
+    return sum(is_known(cell) or plain_name(cell) in names for cell in short)
 
 
 def has_hash(cells: Sequence[str]) -> bool:

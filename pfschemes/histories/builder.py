@@ -140,7 +140,7 @@ class HistoryBuilder:
             mark = mark or file_mark(block, self.given)
             self.headers.update(block.headers)
             self._names_schemes |= "scheme" in block.places
-            self._add(name, Rows.of(block, self.given, self.schemes, mark), times)
+            self._add(name, Rows(block, self.given, self.schemes, mark), times)
             done = self.rows - start
             total = round(done / block.share_read) if block.share_read < 1 else None
             progress(f"reading {name}", done, total)
@@ -200,12 +200,9 @@ class HistoryBuilder:
         self._claims.add(count, claims.take(keep), tag=rows.mark)
         self.rows += count
         if block.unfinished and kept[-1] == len(block) - 1:
-            last = [
-                name
-                for name in ("outcome", "payout")
-                if block.places.get(name) == len(block.headers) - 1
-            ]
-            self._unfinished.update(zip([self.rows - 1], last, strict=False))
+            for field in ("outcome", "payout"):
+                if block.places.get(field) == len(block.headers) - 1:
+                    self._unfinished.setdefault(self.rows - 1, field)
 
     def done(self) -> History:
         claims = self._claims.done()

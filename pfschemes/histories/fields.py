@@ -36,6 +36,7 @@ _RANKED = {
     for field, names in _NAMES.items()
     for rank, name in enumerate(names.split())
 }
+_FIELDS_OF_A_SEED = ("server_seed", "commitment", "client_seed", "time", "site")
 _UNIT = re.compile(r"\(\s*([A-Za-z]{3,5}|[xX\u00d7$\u20ac\u00a3\u00a5\u20bf])\s*\)")
 # Often what a bet paid or aimed at, and not its result.
 UNSURE_OUTCOME = "multiplier"
@@ -48,13 +49,7 @@ def is_known(header: str) -> bool:
 def describes_seed(header: str) -> bool:
     """True for a column that a table of seeds, with no bets in it, would have."""
     field, _ = _lookup(header) or ("", 0)
-    return not header.strip() or field in (
-        "server_seed",
-        "commitment",
-        "client_seed",
-        "time",
-        "site",
-    )
+    return not header.strip() or field in _FIELDS_OF_A_SEED
 
 
 def unit_of(header: str) -> str:

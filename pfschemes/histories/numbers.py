@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from pfschemes._util.columns import Array
-from pfschemes._util.row_errors import RowErrors
 from pfschemes._util.text import read_number
 from pfschemes.formula import ratios
 from pfschemes.formula.run import Run
@@ -91,7 +90,7 @@ class Amounts:
     def ratios(self, rows: Array) -> Ratio:
         if self.long:
             return ratios.of_all([self.exact(row) for row in rows.tolist()])
-        return ratios.of(Run(len(rows), RowErrors(len(rows))), self.values[rows])
+        return ratios.of(Run(len(rows)), self.values[rows])
 
     def take(self, rows: Array) -> "Amounts":
         kept = np.flatnonzero(np.isin(rows, list(self.long))).tolist()

@@ -70,12 +70,6 @@ class _Reading:
         self.revealed: list[str] = []
         self.sources: dict[object, Source] = {}
 
-    def _is_new(self, source: Source) -> bool:
-        return (
-            self.sources.setdefault(source.path.resolve() if source.path else source, source)
-            is source
-        )
-
     def add_seeds(self, source: Source) -> None:
         self.revealed += read_seeds(source)
         # A history may be given as a file of seeds too, and must then still be read for its bets.
@@ -119,7 +113,8 @@ class _Reading:
             return False
 
     def add_file(self, source: Source) -> None:
-        if not self._is_new(source):
+        identity = source.path.resolve() if source.path else source
+        if self.sources.setdefault(identity, source) is not source:
             return
         if looks_like_seeds(source):
             self.revealed += read_seeds(source)
@@ -155,11 +150,7 @@ class _Reading:
         if not builder.rows:
             raise InputError("there are no bets to check")
         if builder.needs_scheme and builder.schemes.known:
-            names = {
-                name
-                for scheme in builder.schemes.known.values()
-                for name in parameter_names(scheme)
-            }
+            names = set[str]().union(*map(parameter_names, builder.schemes.known.values()))
             refuse_unknown(self.given.params, sorted({*names, "target", "condition"}))
             check_chosen(self.given.columns, builder.headers, names)
         sources = list({source.name: source for source in self.sources.values()}.values())

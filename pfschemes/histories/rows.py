@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import partial
 from operator import not_
 from typing import Any
@@ -13,7 +12,7 @@ from pfschemes._util.columns import Array, Coded, combine
 from pfschemes._util.text import decimal_mark, plain_name, read_number, tidy_hex
 from pfschemes.doubts import Doubt, Reason, doubt
 from pfschemes.errors import InputError, shown
-from pfschemes.histories.blocks import Block, Cells, header_score, params_of
+from pfschemes.histories.blocks import Block, header_score, params_of
 from pfschemes.histories.fields import FIELDS, UNSURE_OUTCOME, is_known, match_columns, unit_of
 from pfschemes.histories.history import ReadOptions, SeedPair, Terms
 from pfschemes.histories.numbers import UNREADABLE, read_counts, without_noise
@@ -40,21 +39,16 @@ def file_mark(block: Block, given: ReadOptions) -> str | None:
     return block.mark
 
 
-@dataclass
 class Rows:
     """Reads a block. `problems` gathers why some of its rows cannot be checked."""
 
-    block: Block
-    given: ReadOptions
-    schemes: Schemes
-    mark: str | None
-    problems: Coded[str]
-
-    @staticmethod
-    def of(block: Block, given: ReadOptions, schemes: Schemes, mark: str | None) -> "Rows":
+    def __init__(
+        self, block: Block, given: ReadOptions, schemes: Schemes, mark: str | None
+    ) -> None:
+        self.block, self.given, self.schemes, self.mark = block, given, schemes, mark
         codes = np.zeros(len(block), np.int32)
         codes[list(block.problems)] = np.arange(len(block.problems)) + 1
-        return Rows(block, given, schemes, mark, Coded(["", *block.problems.values()], codes))
+        self.problems = Coded(["", *block.problems.values()], codes)
 
     def text(self, name: str) -> Coded[Any]:
         cells = self.block.cells(name)
@@ -128,9 +122,10 @@ class Rows:
     def check_needs(self, ids: Coded[str], nonces: Array | None, claims: Coded[Claim]) -> None:
         """Refuse the rows that lack a nonce or an outcome."""
         uses_nonce = self._needing("nonce", ids)
-        if nonces is not None and (cells := self.block.cells("nonce")):
+        if nonces is not None:
             if (bad := uses_nonce & (nonces == UNREADABLE)).any():
-                self.refuse(_about(cells, bad, _BAD_NONCE))
+                reasons = self.text("nonce").map(shown).map(_BAD_NONCE.format)
+                self.refuse(_either(bad, reasons, self.text("")))
             uses_nonce &= nonces < 0
         self.refuse_where(uses_nonce, self._missing("nonce"))
         self.refuse_where(claims.array(not_, bool), self._missing("outcome"))
@@ -156,10 +151,7 @@ class Rows:
     def terms(self, ids: Coded[str]) -> tuple[Coded[Terms], Array | None]:
         """Each row's parameters and choices, and apart from them its target."""
         rows = len(self.block)
-        names = self._parameters(ids)
-        columns = [
-            self.text(name if name == "condition" else f":{plain_name(name)}") for name in names
-        ]
+        columns = self._parameters(ids)
         objects = self.text("params").map(params_of)
         self.refuse(
             objects.map(lambda params: "params is not a JSON object" if params is None else "")
@@ -170,11 +162,13 @@ class Rows:
         }
 
         def merged(cells: tuple[Any, ...]) -> dict[str, Any]:
-            own = {name: text for name, text in zip(names, cells[1:], strict=True) if text.strip()}
+            texts = zip(columns, cells[1:], strict=True)
+            own = {name: text for name, text in texts if text.strip()}
             return {**given, **own, **(cells[0] or {})}
 
-        values = combine([objects, *columns], rows).map(merged)
-        targets = combine([self.text("target"), Coded(*_only(values, "target"))], rows)
+        values = combine([objects, *columns.values()], rows).map(merged)
+        among_terms = values.map(lambda terms: str(terms.get("target", ""))).merged()
+        targets = combine([self.text("target"), among_terms], rows)
         numbers = targets.array(
             lambda texts: self._target(texts[0].strip() or texts[1]), np.float64
         )
@@ -207,8 +201,8 @@ class Rows:
             return f"{shown(payout)} is not in the unit of the stake"
         return ""
 
-    def _parameters(self, ids: Coded[str]) -> list[str]:
-        """The parameters that this block has a column for."""
+    def _parameters(self, ids: Coded[str]) -> dict[str, Coded[Any]]:
+        """The column of each parameter that has one in this block."""
         names = {"condition"}
         for name in ids.values:
             if scheme := self.schemes.get(name):
@@ -219,12 +213,8 @@ class Rows:
                     for header in self.block.headers
                     if header and not is_known(header)
                 }
-        places = self.block.places
-        return sorted(
-            name
-            for name in names
-            if (name if name == "condition" else f":{plain_name(name)}") in places
-        )
+        keys = {name: f":{plain_name(name)}" for name in sorted(names)} | {"condition": "condition"}
+        return {name: self.text(key) for name, key in keys.items() if key in self.block.places}
 
     def _target(self, text: str) -> float:
         number = read_number(text, self.mark)
@@ -242,17 +232,6 @@ def _holding(text: str, column: Coded[str]) -> Array:
     if text not in "".join(column.values):
         return np.zeros(len(column), bool)
     return column.array(lambda value: text in value, bool)
-
-
-def _about(cells: Cells, rows: Array, message: str) -> Coded[str]:
-    texts = cells.coded()
-    reasons = ["", *(message.format(shown(text)) for text in texts.values)]
-    return Coded(reasons, np.where(rows, texts.codes + 1, 0))
-
-
-def _only(values: Coded[dict[str, Any]], name: str) -> tuple[list[str], Array]:
-    texts = values.map(lambda terms: str(terms.get(name, ""))).merged()
-    return list(texts.values), texts.codes
 
 
 def _frozen(value: Any) -> Any:

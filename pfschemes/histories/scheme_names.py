@@ -25,7 +25,7 @@ class Schemes:
         if scheme := scheme.strip():
             if self.default and self._has_moved(scheme, self.default):
                 return self.default.id
-            return scheme if "." in scheme or self._find(scheme) else scheme.lower()
+            return scheme if "." in scheme or self.get(scheme) else scheme.lower()
         site, game = self._site(site), _game_name(game)
         if not self.default:
             return f"{site}/{game}" if site and game else ""
@@ -33,14 +33,14 @@ class Schemes:
         if site and site != self.default.site and {site, self.default.site} <= self._sites:
             return f"{site}/{game or self.default.game}"
         other = f"{self.default.site}/{game}"
-        fits = not game or _is_named(self.default, game) or not self._find(other)
+        fits = not game or _is_named(self.default, game) or not self.get(other)
         return self.default.id if fits else other
 
     def _has_moved(self, named: str, given: Scheme) -> bool:
         """A scheme file that came with a history lies elsewhere than where it was written."""
         # A Windows path may have either kind of slash, so it reads both.
         same_name = PureWindowsPath(named).name == PureWindowsPath(given.id).name
-        return given.definition.is_file and same_name and not self._find(named)
+        return given.definition.is_file and same_name and not self.get(named)
 
     def is_other_game(self, scheme_id: str, game: str) -> bool:
         """True if a row's own name for its game is none of those that its scheme has."""
@@ -67,15 +67,12 @@ class Schemes:
         return known.get(whole) or known.get(bare) or whole
 
     def get(self, name: str) -> Scheme | None:
-        return self.known[name] if self._find(name) else None
-
-    def _find(self, name: str) -> bool:
         if name and name not in self.known and name not in self.unknown:
             try:
                 self.known[name] = self._catalogue.get(name)
             except PfschemesError as error:
                 self.unknown[name] = "; ".join(str(error).splitlines()[:3])
-        return name in self.known
+        return self.known.get(name)
 
 
 def _is_named(scheme: Scheme, game: str) -> bool:

@@ -60,9 +60,8 @@ def vector_bet(scheme: Scheme, vector: Vector) -> Batch:
 def _faults(scheme: Scheme, vector: Vector) -> Iterator[tuple[str, str]]:
     params = vector_params(scheme, vector)
     outcomes = scheme.compute(vector_bet(scheme, vector))
+    outcomes.errors.raise_first(unless=UndefinedOutcomeError)
     if failure := outcomes.errors.of(0):
-        if not issubclass(failure.kind, UndefinedOutcomeError):
-            raise failure.exception()
         yield "outcome", f"the scheme gives no outcome: {failure.message}"
         return
     claims = Coded.repeat(as_claim(vector.outcome), 1)

@@ -72,14 +72,10 @@ def outcomes(part: Registration, stream: StreamColumns, bets: BetColumns) -> Out
 
 def _call(part: Registration, expected: type | tuple[type, ...], *arguments: Any) -> Any:
     """One call of a part, which must give the expected type."""
-
-    def call() -> Any:
-        result = part.thing(*arguments)
-        if not isinstance(result, expected):
-            raise TypeError(f"{part.name} returned {type(result).__name__}")
-        return result
-
-    return part.plugin.guard(call)
+    result = part.plugin.guard(lambda: part.thing(*arguments))
+    if not isinstance(result, expected):
+        raise part.plugin.failure(TypeError(f"{part.name} returned {type(result).__name__}"))
+    return result
 
 
 def _each_bet(bets: BetColumns) -> list[Bet]:

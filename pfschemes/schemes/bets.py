@@ -140,7 +140,7 @@ class BetRule:
         if not isinstance(stake, int | float | np.ndarray | Ratio):
             stake = Ratio(*stake.as_integer_ratio())
         given = {**self.read_terms(terms), "outcome": outcomes.value, "stake": stake}
-        run = Run(rows, RowErrors(rows), exact=True)
+        run = Run(rows, exact=True)
         run.errors.include(outcomes.errors, np.arange(rows))
         names = {**self.constants, **given}
         for requirement in self.requires:
@@ -154,7 +154,7 @@ class BetRule:
         winners = np.flatnonzero(wins & ~run.errors.mask)
         if not len(winners) or not self.pays:
             return Settlement(wins, run.errors, winners, Ratio(0, 1), Ratio(0, 1))
-        won = Run(len(winners), RowErrors(len(winners)), exact=True)
+        won = Run(len(winners), exact=True)
         names.update({name: take_rows(value, winners) for name, value in given.items()})
         multiplier, payout = self._amounts(won, names)
         run.errors.include(won.errors, winners)
@@ -178,5 +178,5 @@ class BetRule:
             payout = ratios.of(run, number(evaluate(self.payout, run, names)))
         if not self.multiplier:
             # A free bet has no multiplier to speak of, and is not undefined for that.
-            multiplier = ratios.divide(Run(run.rows, RowErrors(run.rows)), payout, stake)
+            multiplier = ratios.divide(Run(run.rows), payout, stake)
         return multiplier, payout

@@ -191,9 +191,8 @@ class Calculation:
             outcomes = self.outcomes(stream, bets)
         except ROW_ERRORS as error:
             outcomes, bets.steps = _failed(bets, error), []
+        bets.errors.raise_first(unless=UndefinedOutcomeError)
         row_error = bets.errors.of(0)
-        if row_error and row_error.kind is not UndefinedOutcomeError:
-            raise row_error.exception()
         return Explanation(
             scheme,
             commitment,

@@ -79,7 +79,7 @@ class Catalogue:
         if name.lower().endswith(SUFFIXES):
             return finish(self._draft(name, None, ()), self.registry)
         if name not in self._schemes:
-            if is_base(name) and self._files(name):
+            if is_base(name) and _files(self.folders, name):
                 raise UnknownSchemeError(f"{shown(name)} is only a base for other schemes")
             self._schemes[name] = finish(self._draft(name, None, ()), self.registry)
         return self._schemes[name]
@@ -97,14 +97,14 @@ class Catalogue:
 
     def ships(self, name: str) -> bool:
         """True for the id of a scheme that comes with pfschemes."""
-        return any(shipped for _, shipped in self._files(name))
+        return any(shipped for _, shipped in _files(self.folders, name))
 
     def id_of(self, path: Path) -> str | None:
         """The id of a file that lies in one of the catalogue's folders."""
         file = path.resolve()
         for root in (folder.path.resolve() for folder in self.folders):
             name = _id_within(root, file) if file.is_relative_to(root) else ""
-            if self._files(name):
+            if _files(self.folders, name):
                 return name
         return None
 
@@ -125,14 +125,6 @@ class Catalogue:
             other for other in neighbours if other.game == scheme.game and other.id != scheme.id
         ]
 
-    def _files(self, name: str) -> list[tuple[Path, bool]]:
-        if not _ID.fullmatch(name):
-            return []
-        places = (
-            (root / (name + end), shipped) for root, shipped in self.folders for end in SUFFIXES
-        )
-        return [(path, shipped) for path, shipped in places if path.is_file()]
-
     def _draft(self, name: str, child: Path | None, bases_seen: tuple[str, ...]) -> Draft:
         """The named scheme with its bases merged in. `child` is the file that extends it."""
         if name.lower().endswith(SUFFIXES):
@@ -142,7 +134,7 @@ class Catalogue:
             if not os.path.isfile(path):  # noqa: PTH113 - unlike Path's, it takes any name
                 raise UnknownSchemeError(f"there is no scheme file {shown(path, 200)}")
             return self._extended(draft_from_file(name, path), bases_seen)
-        files = self._files(name)
+        files = _files(self.folders, name)
         in_python = name in self.registry.table("schemes")
         if len(files) > 1 or (files and in_python):
             owners = [str(path) for path, _ in files]
@@ -151,7 +143,9 @@ class Catalogue:
             raise SchemeError([f"the id {shown(name)} clashes: {' and '.join(owners)}; rename one"])
         if in_python:
             return self._extended(self._from_plugin(name), bases_seen)
-        files = files or _beside(child, name)
+        if child and not files:
+            # A file that is used by its path is outside the catalogue; its base may lie beside it.
+            files = _files(map(Folder, child.resolve().parents[:2]), name)
         if not files:
             hint = suggestion(name, self.ids(), most=3) or '; "pfschemes list" shows the ids'
             raise UnknownSchemeError(f"unknown scheme {shown(name)}{hint}")
@@ -200,13 +194,12 @@ def is_base(name: str) -> bool:
     return any(part.startswith("_") for part in name.split("/"))
 
 
-def _beside(child: Path | None, name: str) -> list[tuple[Path, bool]]:
-    """A base in the folder of a file that is used by its path, so outside the catalogue."""
-    if child is None or not _ID.fullmatch(name):
+def _files(folders: Iterable[Folder], name: str) -> list[tuple[Path, bool]]:
+    """The files that have this id, each with whether we ship it."""
+    if not _ID.fullmatch(name):
         return []
-    roots = child.resolve().parents[:2]
-    paths = (root / (name + suffix) for root in roots for suffix in SUFFIXES)
-    return [(path, False) for path in paths if path.is_file()]
+    places = ((root / (name + end), shipped) for root, shipped in folders for end in SUFFIXES)
+    return [(path, shipped) for path, shipped in places if path.is_file()]
 
 
 def config_folder() -> Path:

@@ -7,7 +7,6 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from pfschemes._util.columns import Array, Coded
-from pfschemes._util.row_errors import RowErrors
 from pfschemes._util.text import read_list, read_number, texts_within
 from pfschemes.batches import Outcomes
 from pfschemes.errors import DefinitionError
@@ -75,7 +74,8 @@ class Notation:
         foreign = numeric and any(isinstance(item, str) for item in claimed)
         start = expected[: len(claimed)]
         part = set(claimed) <= set(expected) if self._lengths else claimed == start
-        if foreign or (part and len(claimed) < len(expected)) or not self._knows(claimed):
+        known = not self._labels or self._labels.issuperset(claimed)
+        if foreign or (part and len(claimed) < len(expected)) or not known:
             return Agreement.UNREADABLE
         return Agreement.DIFFERS
 
@@ -88,9 +88,6 @@ class Notation:
             return Agreement.UNREADABLE
         labels = {"".join(read_list(str(label))) for label in self._labels or [written]}
         return Agreement.DIFFERS if written in labels else Agreement.UNREADABLE
-
-    def _knows(self, claimed: list[Any]) -> bool:
-        return not self._labels or self._labels.issuperset(claimed)
 
     def _regrouped(self, items: list[Any]) -> list[Any]:
         """Unordered results: the items in the outcome's shape, with each innermost list sorted."""
@@ -178,16 +175,11 @@ def _compare_numbers(
     agreement[rows[~np.isfinite(claims[rows])]] = Agreement.UNREADABLE
     rows = rows[np.isfinite(claims[rows]) & np.isfinite(values[rows])]
     if len(rows):
-        blurred = (values.dtype.kind == "f") & _nearly(claims[rows], values[rows])
-        excused = _excuse(
-            scheme, {**names, "claim": claims[rows], "outcome": values[rows]}, len(rows)
-        )
+        claim, value = claims[rows], values[rows]
+        blurred = (values.dtype.kind == "f") & (abs(claim - value) <= abs(value) * _DOUBLE_NOISE)
+        excused = _excuse(scheme, {**names, "claim": claim, "outcome": value}, len(rows))
         agreement[rows] = np.where(blurred, Agreement.MATCHES, excused)
     return agreement
-
-
-def _nearly(claim: Any, value: Any) -> Any:
-    return abs(claim - value) <= abs(value) * _DOUBLE_NOISE
 
 
 def _excuse(scheme: Scheme, names: Mapping[str, Any], rows: int) -> Array:
@@ -206,7 +198,7 @@ def holds(test: Formula | None, names: Mapping[str, Any], rows: int) -> Array:
     """The rows in which an exact test is defined and true. With no test, that is all of them."""
     if test is None:
         return np.ones(rows, bool)
-    run = Run(rows, RowErrors(rows), exact=True)
+    run = Run(rows, exact=True)
     result: Array = truth(evaluate(test, run, names)) & ~run.errors.mask
     return result
 

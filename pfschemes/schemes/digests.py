@@ -41,9 +41,10 @@ class HashlibDigest:
 
     def on_columns(self, key: Pieces, message: Pieces, rows: int) -> Array:
         """The digest of each row, as bytes of shape (rows, digest size)."""
+        keys = key[0] if len(key) == 1 else None
         if rows >= _ROWS_FOR_A_KEY and all(isinstance(piece, bytes) for piece in key):
             digests = self._under_one_key(row_bytes(key, 1)[0], row_bytes(message, rows))
-        elif (keys := _repeated_keys(key, rows)) is not None:
+        elif isinstance(keys, Coded) and len(keys.values) * _ROWS_FOR_A_KEY * 4 < rows:
             return self._by_key(keys, message)
         else:
             digests = self._under_own_keys(row_bytes(key, rows), row_bytes(message, rows))
@@ -97,16 +98,6 @@ class HashlibDigest:
             outer.update(inner.digest())
             keep(outer.digest())
         return digests
-
-
-def _repeated_keys(key: Pieces, rows: int) -> Coded[bytes] | None:
-    if (
-        len(key) == 1
-        and isinstance(key[0], Coded)
-        and len(key[0].values) * _ROWS_FOR_A_KEY * 4 < rows
-    ):
-        return key[0]
-    return None
 
 
 def no_digest(key: bytes, message: bytes) -> bytes:

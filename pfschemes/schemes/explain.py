@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from pfschemes._util.row_errors import RowErrors
 from pfschemes.batches import Outcome
 from pfschemes.formula.evaluator import evaluate
 from pfschemes.formula.run import Run
@@ -46,7 +45,7 @@ class Board:
 
 def _value(key: str, formula: Formula, settings: Mapping[str, Any]) -> Any:
     with formula_at("board", key):
-        return python_values(evaluate(formula, Run(1, RowErrors(1)), dict(settings)), 1)[0]
+        return python_values(evaluate(formula, Run(1), dict(settings)), 1)[0]
 
 
 def _cut(items: list[Any], size: int) -> list[list[Any]]:

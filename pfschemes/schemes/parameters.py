@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pfschemes._util.text import read_list, read_number
@@ -12,6 +12,7 @@ from pfschemes.formula import limits
 from pfschemes.schemes.spec import with_role
 
 _WORDS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_TAKEN_AS_WRITTEN = ("minimum", "maximum", "items", "assumed", "description", "role", "unit")
 _EXPECTED = {"integer": "a whole number", "number": "a number", "boolean": "true or false"}
 
 
@@ -40,24 +41,12 @@ class Parameter:
         sample = keys.get("default", (keys.get("enum") or [0.0])[0])
         guessed = {bool: "boolean", str: "string", list: "array"}.get(type(sample), "number")
         kind = keys.get("type", "integer" if "from" in keys else guessed)
-        bare = Parameter(name, kind)
-        given: dict[str, Any] = {
-            key: keys.get(key) for key in ("minimum", "maximum", "items", "assumed")
-        }
-        given["enum"] = tuple(map(bare.read, keys["enum"])) if "enum" in keys else None
-        default = (
-            Parameter(name, kind, **given).read(keys["default"]) if "default" in keys else None
-        )
-        return Parameter(
-            name,
-            kind,
-            default=default,
-            from_length="from" in keys,
-            description=keys.get("description", ""),
-            role=keys["role"],
-            unit=keys["unit"],
-            **given,
-        )
+        stated = {key: keys[key] for key in _TAKEN_AS_WRITTEN if key in keys}
+        enum = tuple(map(Parameter(name, kind).read, keys["enum"])) if "enum" in keys else None
+        parameter = Parameter(name, kind, enum=enum, from_length="from" in keys, **stated)
+        if "default" not in keys:
+            return parameter
+        return replace(parameter, default=parameter.read(keys["default"]))
 
     def read(self, given: Any) -> Any:
         """The value that text, or a Python value, stands for. A list comes back as a tuple."""

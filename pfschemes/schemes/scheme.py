@@ -131,8 +131,7 @@ class Scheme(Spec):
         """The hash that the site shows before betting. On a chain: the previous round's hash."""
         self._check_seed(server_seed, "server seed")
         hashes, errors = self.commitments(Batch(1, server_seed, params=params or {}))
-        if failure := errors.of(0):
-            raise failure.exception()
+        errors.raise_first()
         return hashes[0]
 
     def roll(
@@ -147,8 +146,7 @@ class Scheme(Spec):
         if self._lookahead and (ahead := self._lookahead.outcome(batch)) is not None:
             return ahead
         outcomes = self._run(self._completed(batch)).outcomes
-        if failure := outcomes.errors.of(0):
-            raise failure.exception()
+        outcomes.errors.raise_first()
         outcome = outcomes.tolist()[0]
         assert outcome is not None
         return outcome
@@ -237,7 +235,7 @@ class Scheme(Spec):
         choices = ["target", "condition", *self.bet.params] if self.bet else []
         refuse_unknown(given, list(dict.fromkeys([*self.params, *choices])))
         values = self._read_params(given, self.needed_params)
-        run = Run(1, RowErrors(1), exact=True)
+        run = Run(1, exact=True)
         for requirement in self.requires:
             with self.faults_located(), formula_at("requires"):
                 if not truth(evaluate(requirement, run, {**self.constants, **values})):

@@ -169,6 +169,5 @@ def _hashed(digest: Registration, keys: list[bytes], messages: list[bytes]) -> A
     key = () if digest.declared.keyed is False else (Coded(keys, each),)
     bets = BetColumns(Batch(len(each), ""), {})
     table = adapters.digests(digest, bets, key, (Coded(messages, each),))
-    for error, _ in bets.errors.items():
-        raise error.exception()
+    bets.errors.raise_first()
     return table

@@ -160,8 +160,7 @@ def join(run: Run, list: Value) -> Value:
         run.spend(length // 64)
         return "".join(map(str, items))
     run.spend(costs.ROW_BY_ROW * (2 + len(items)) + length // 2)
-    texts = Coded.of("".join(map(str, row)) for row in python_values(items, run.rows))
-    return Joined(texts.values, texts.codes)
+    return Joined.of("".join(map(str, row)) for row in python_values(items, run.rows))
 
 
 def _longest(item: Value) -> int:

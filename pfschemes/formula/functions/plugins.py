@@ -54,5 +54,4 @@ def from_plugin(result: Any, rows: int) -> Value:
         return integers.narrow(np.array(items, object))
     if all(isinstance(item, int | float) for item in items):
         return np.array(items, np.float64)
-    texts = Coded.of(map(str, items))
-    return Joined(texts.values, texts.codes)
+    return Joined.of(map(str, items))

@@ -49,8 +49,7 @@ def bits(
     if otherwise is not None:
         ended = np.broadcast_to(ended, run.rows)
         return select(run, ended, run.branch(ended, otherwise), values)
-    if ended is not False:
-        run.undefined(ended, _ENDED)
+    run.undefined(ended, _ENDED)
     return values
 
 
@@ -112,9 +111,7 @@ def randint(run: Run, n: Value) -> Value:
     assert run.source is not None
     assert run.randint is not None
     n = arithmetic.whole(n, "the argument of randint()")
-    empty = n < 1
-    if empty is not False:
-        run.undefined(empty, "randint() has nothing to choose from")
+    run.undefined(n < 1, "randint() has nothing to choose from")
     run.source.begin_choice()
     return arithmetic.whole(run.randint(run, n), "the result of the randint formula")
 
