@@ -2,7 +2,7 @@
 
 import binascii
 import hashlib
-import string
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import repeat
@@ -310,11 +310,17 @@ def _as_array(column: Any) -> Array:
 
 
 def with_random_seeds(bet: Batch, rows: int, entropy: bytes) -> Batch:
-    """One bet many times, each on a new server seed of the same length and punctuation."""
+    """One bet many times, each on a new server seed in the form of its own."""
     [model] = BetColumns(bet, {}).each(bet.server_seed)
-    letters = np.frombuffer(model.encode(errors="replace"), np.uint8)
+    text = model.encode(errors="replace")
+    # Long runs of hex digits are the secret, and what stands around them belongs to the form.
+    runs = list(re.finditer(rb"[0-9a-fA-F]{16,}", text)) or re.finditer(rb"[^\W_]+", text)
+    secret = np.zeros(len(text), bool)
+    for run in runs:
+        secret[run.start() : run.end()] = True
+    noise = np.frombuffer(hashlib.shake_128(entropy).digest(rows * len(text)), np.uint8)
     # Hex digits suit any scheme, whether it hashes the text or the bytes that the text spells.
-    digits = hashlib.shake_128(entropy).hexdigest(rows * len(letters) // 2 + 1).encode()
-    fresh = np.frombuffer(digits, np.uint8, rows * len(letters)).reshape(rows, -1)
-    seeds = np.where(np.isin(letters, list(string.punctuation.encode())), letters, fresh)
+    digits = np.frombuffer(b"0123456789" if text.isdigit() else b"0123456789abcdef", np.uint8)
+    fresh = digits[noise.reshape(rows, -1) % len(digits)]
+    seeds = np.where(secret, fresh, np.frombuffer(text, np.uint8))
     return replace(bet.take(np.zeros(rows, np.int64)), server_seed=seeds, job=rows)

@@ -1,6 +1,7 @@
 """Numbers, lists, names and hex as people write them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
@@ -13,6 +14,9 @@ _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}([,' \xa0\u202f\u2019]\d{3})+(\.\d*)?", re.ASCII),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}([.' \xa0\u202f\u2019]\d{3})+(,\d*)?", re.ASCII),
 }
+# What a spreadsheet leaves of a long number.
+ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?[eE]\+\d+")
+_QUOTES = "\"'`\u2018\u2019\u201c\u201d\u201e\u00ab\u00bb"
 _UNITS = " \t\r\n\xa0\u202f\u200bxX\u00d7%$\u20ac\u00a3\u00a5\u20bf"
 _LIST_PUNCTUATION = str.maketrans(dict.fromkeys(",;|[](){}\"'", " "))
 
@@ -70,8 +74,16 @@ def plain_name(name: str) -> str:
 
 
 def tidy_hex(text: str) -> str:
-    """A hash as we write it: in lower case, with no white space around it and no `0x`."""
-    return text.strip().lower().removeprefix("0x")
+    """A hash as we write it: in lower case, with no `0x` and nothing that came with a paste."""
+    return unpasted(text).lower().removeprefix("0x")
+
+
+def unpasted(text: str) -> str:
+    """Text without the white space, invisible characters and quotes that copying puts around it."""
+    if text.isascii() and text.isalnum():
+        return text
+    visible = (char for char in unicodedata.normalize("NFKC", text) if char.isprintable())
+    return "".join(visible).strip().removeprefix("=").strip(_QUOTES).strip()
 
 
 def texts_within(value: Any) -> list[str]:

@@ -49,7 +49,7 @@ _FORMS = {"hex": "as hex-decoded bytes, not as text", "text": "as text, not as h
 _LINES = re.compile(r"(.+):(\d+)-(\d+)")
 _USAGE = (
     "expected nonce=+1, seeds=swap, client_seed=strip, server_seed=hex, commitment=hex, "
-    "outcome=/100, rounding=round, edge=2 or scheme=ID"
+    "outcome=/100, rounding=round, edge=2, param=mines:3 or scheme=ID"
 )
 
 
@@ -83,6 +83,7 @@ class Fix(NamedTuple):
             else "truncation in place of rounding",
             "edge": f"a house edge of {how}%",
             "scheme": f"the scheme {how}",
+            "param": how.replace(":", " set to ", 1),
         }.get(what) or f"the {name} {SEED_EDITS[how][1]}"
 
     def is_valid(self) -> bool:
@@ -97,6 +98,7 @@ class Fix(NamedTuple):
             "rounding": "round|floor",
             "edge": r"\d{1,2}(\.\d{1,6})?",
             "scheme": ".+",
+            "param": r"\w+:.+",
         }
         return what in patterns and bool(re.fullmatch(patterns[what], how))
 
@@ -111,10 +113,16 @@ class Fix(NamedTuple):
                 history.problems, below, lambda old: old or "the corrected nonce is negative"
             )
             return replace(history, nonces=moved, problems=problems)
+        if self.what == "param":
+            name, _, value = self.how.partition(":")
+            terms = _edited(
+                history.terms, rows, lambda old: tuple(sorted({**dict(old), name: value}.items()))
+            )
+            return replace(history, terms=terms)
         if self.what == "outcome":
             return _rescaled(history, rows, self.how)
         if self.what in ("seeds", "server_seed", "client_seed") and self.how not in _FORMS:
-            return _with_setups(history, rows, self._with_seeds_edited)
+            return _with_pairs(history, rows, self._with_seeds_edited)
         schemes = dict(history.schemes)
         renamed = {}
         for name in {pair.scheme for pair in history.pairs.take(rows).compact().values}:
@@ -125,7 +133,7 @@ class Fix(NamedTuple):
                     else self.variant(schemes[name], catalogue)
                 )
                 schemes[changed.id], renamed[name] = changed, changed.id
-        history = _with_setups(
+        history = _with_pairs(
             history, rows, lambda pair: pair._replace(scheme=renamed.get(pair.scheme, pair.scheme))
         )
         edges = {name for scheme in schemes.values() for name in _edge_names(scheme)}
@@ -244,7 +252,7 @@ def _edited(column: Coded[Any], rows: Array, edit: Callable[[Any], Any]) -> Code
     return Coded([*column.values, *map(edit, part.values)], codes).merged()
 
 
-def _with_setups(history: History, rows: Array, edit: Callable[[SeedPair], SeedPair]) -> History:
+def _with_pairs(history: History, rows: Array, edit: Callable[[SeedPair], SeedPair]) -> History:
     return replace(history, pairs=_edited(history.pairs, rows, edit).compact())
 
 
@@ -274,6 +282,7 @@ class Call:
     given: ReadOptions
     corrections: Sequence[str]
     max_steps: int | None
+    only: str | None = None
 
     def command(self, history: History, scheme: Scheme, fix: Fix, rows: Array, whole: bool) -> str:
         """`whole` says that `rows` are all of the scheme's."""
@@ -308,6 +317,7 @@ class Call:
             *(("--column", f"{name}={value}") for name, value in given.columns.items()),
             ("--decimal-mark", given.decimal_mark),
             ("--max-steps", self.max_steps),
+            ("--only", self.only),
         ]
         if not files and len(history) == 1 and given.server_seed:
             options += [

@@ -1,44 +1,40 @@
 """Looks for the innocent explanation of bets that do not match. It never makes one pass."""
 
 import math
-from collections import Counter
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pfschemes._util.columns import Array
 from pfschemes._util.jobs import Progress
 from pfschemes.audit.corrections import SEED_EDITS, Fix
+from pfschemes.audit.proof import chances_of
 from pfschemes.audit.recompute import agreements, recompute
-from pfschemes.audit.settling import NullSampler
 from pfschemes.errors import PfschemesError
 from pfschemes.histories.history import History
 from pfschemes.schemes.catalogue import Catalogue
 from pfschemes.schemes.compare import Agreement
+from pfschemes.schemes.definition import site_of
+from pfschemes.schemes.parameters import Parameter
 from pfschemes.schemes.scheme import Scheme
 
 # How often wrong results may be "explained" by luck, counting every variant and stretch tried.
-FALSE_FITS = 1e-4
-# Another era needs less: a result that is exactly that era's is hardly a coincidence to accuse on.
-_FALSE_ERAS = 0.01
+FALSE_FITS = 0.01
 _SAMPLE = 24
 _ROUNDS = 4
 _TRIED_IN_FULL = 4
 # A run that touches neither end of its stretch must explain this many mismatches.
 _FEWEST_INSIDE = 8
-_CONTROLS, _SLOW_CONTROLS = 2**13, 2**9
+_FEWEST_AT_AN_END = 3
 _EDGES = ("0", "0.1", "0.5", "1", "1.5", "2", "2.5", "3", "4", "5", "10")
 
-SEED_FIXES = [
-    Fix("seeds", "swap"),
-    *(Fix(seed, how) for how in SEED_EDITS for seed in ("client_seed", "server_seed")),
-]
-_INPUT_FIXES = [
-    *(Fix("nonce", how) for how in ("+1", "-1")),
-    *SEED_FIXES,
-    *(Fix("outcome", how) for how in ("/100", "*100", "/1000", "/10000", "*10000")),
-]
+_FEWEST_FOR_OTHER_SITES = 3
+_MOST_VALUES_TRIED = 30
+_NONCE_FIXES = [Fix("nonce", how) for how in ("+1", "-1")]
+# Edits that take away what is there are likelier than those that guess at what is not.
+_LIKELY_EDITS = ("strip", "unquote", "utf8", "lower", "upper")
+_SCALE_FIXES = [Fix("outcome", how) for how in ("/100", "*100", "/1000", "/10000", "*10000")]
 _SCHEME_FIXES = [
     *(Fix(seed, how) for seed in ("server_seed", "client_seed") for how in ("hex", "text")),
     *(Fix("rounding", how) for how in ("round", "floor")),
@@ -76,10 +72,12 @@ class Diagnostician:
         self.eras = [Fix("scheme", era.id) for era in catalogue.eras(scheme)]
         self.tried: set[Fix] = set()
 
-    def diagnose(self, bad: Array) -> list[Diagnosis]:
-        """`bad` marks the mismatches among the rows."""
+    def diagnose(
+        self, bad: Array, typed: Mapping[str, Any], *, seeds_are_proved: bool
+    ) -> list[Diagnosis]:
+        """`bad` marks the mismatches among the rows, and `typed` has the user's parameters."""
         bad, found = bad.copy(), list[Diagnosis]()
-        for fixes in self._candidates(bad):
+        for fixes in self._candidates(bad, typed, seeds_are_proved):
             self.tried.update(fixes)
             passed_over: set[Fix] = set()
             for _ in range(_ROUNDS):
@@ -93,25 +91,55 @@ class Diagnostician:
                 break
         return found
 
-    def _candidates(self, bad: Array) -> Iterator[list[Fix]]:
+    def _candidates(
+        self, bad: Array, typed: Mapping[str, Any], seeds_are_proved: bool
+    ) -> Iterator[list[Fix]]:
         """The likelier explanations come first; the whole catalogue is read only if they fail."""
+        scheme = self.scheme
         yield self.eras
-        changing = [fix for fix in _SCHEME_FIXES if self._changes_scheme(fix)]
+        seeds = ["client_seed"] if seeds_are_proved else ["client_seed", "server_seed"]
+        edits = [Fix(seed, how) for seed in seeds for how in SEED_EDITS]
+        edits = [fix for fix in edits if self._changes_seeds(fix, bad)]
+        likely = [fix for fix in edits if fix.how in _LIKELY_EDITS]
+        yield [*(_NONCE_FIXES if "nonce" in scheme.inputs else ()), *likely]
         yield [
-            fix for fix in _INPUT_FIXES if fix.what != "nonce" or "nonce" in self.scheme.inputs
-        ] + changing
+            *(fix for fix in edits if fix not in likely),
+            *([] if seeds_are_proved else [Fix("seeds", "swap")]),
+            *_SCALE_FIXES,
+            *filter(self._changes_scheme, _SCHEME_FIXES),
+            *self._other_settings(bad, typed),
+        ]
+        # Another site's scheme is no explanation where this one's own bets match.
+        any_site = bad.sum() >= _FEWEST_FOR_OTHER_SITES and bad.mean() > 0.5
+        others = [
+            Fix("scheme", name)
+            for name in self.catalogue.ids()
+            if name != scheme.id and (any_site or site_of(name) == scheme.site)
+        ]
         if bad.sum() > 1 or bad.all():
-            others = (
-                Fix("scheme", name) for name in self.catalogue.ids() if name != self.scheme.id
-            )
             # Several sites share a formula, so the same game's name should be met first.
             yield sorted(
                 (fix for fix in others if fix not in self.eras),
                 key=lambda fix: (
-                    not fix.how.startswith(f"{self.scheme.site}/"),
-                    not fix.how.endswith(f"/{self.scheme.game}"),
+                    site_of(fix.how) != scheme.site,
+                    not fix.how.endswith(f"/{scheme.game}"),
                 ),
             )
+
+    def _changes_seeds(self, fix: Fix, bad: Array) -> bool:
+        pairs = self.history.pairs.take(self.rows[bad]).compact().values
+        seeds = {getattr(pair, fix.what) for pair in pairs[: 8 * _SAMPLE]} - {""}
+        # A spreadsheet drops zeros only from what it takes for a number.
+        possible = (seed for seed in seeds if seed.isdigit() or not fix.how.startswith("0"))
+        return any(SEED_EDITS[fix.how][0](seed) != seed for seed in possible)
+
+    def _other_settings(self, bad: Array, typed: Mapping[str, Any]) -> Iterator[Fix]:
+        """Other values for a parameter that the rows do not state, but the user or we supplied."""
+        stated = self.history.terms.take(self.rows[bad]).compact().values
+        for name, parameter in self.scheme.params.items():
+            own = {value for terms in stated for term, value in terms if term == name}
+            if parameter.role in ("choice", "rule") and own <= {str(typed.get(name))}:
+                yield from (Fix("param", f"{name}:{value}") for value in _values_of(parameter))
 
     def _changes_scheme(self, fix: Fix) -> bool:
         try:
@@ -168,34 +196,45 @@ class Diagnostician:
         low = int(np.searchsorted(self.stretch, self.stretch[places[0]]))
         high = int(np.searchsorted(self.stretch, self.stretch[places[-1]], side="right"))
         from_start, to_end, is_era = start <= low, end >= high, fix in self.eras
-        if not (from_start or to_end or len(places) >= _FEWEST_INSIDE):
+        # The bets beside a run contradict its fix, unless the run is long enough to show a change.
+        fewest = _FEWEST_AT_AN_END if from_start or to_end else _FEWEST_INSIDE
+        if (
+            len(places) < fewest
+            and not (from_start and to_end)
+            and not (is_era and (from_start or to_end))
+        ):
             return None
         start, end = low if from_start else int(places[0]), high if to_end else int(places[-1]) + 1
-        whole, is_sure = from_start and to_end, True
-        if not (is_era and whole):
-            chance = self._log_chance(fix, self.rows[places[: 4 * _SAMPLE]])
-            tries = len(self.eras) if is_era else len(self.tried) * (1 if whole else int(bad.sum()))
-            is_sure = chance + math.log(tries) < math.log(_FALSE_ERAS if is_era else FALSE_FITS)
-            # Too few bets to be sure still deserve a pointer, if they are all that there is, or if
-            # a slip in their seed has made them a pair of their own.
-            alone = end - start == len(self.rows) or (whole and fix in SEED_FIXES)
-            if not is_sure and (not alone or chance > math.log(0.01)):
-                return None
+        whole = from_start and to_end
+        chance = self._log_chance(fix, self.rows[places[: 4 * _SAMPLE]])
+        tries = len(self.tried) * (1 if whole else int(bad.sum()))
+        is_sure = chance + math.log(tries) < math.log(FALSE_FITS)
+        # A game's own other era is never too unlikely, if it gives every bet of the stretch.
+        if not is_sure and not (is_era and whole):
+            return None
         bad[start:end] = False
         begins, ends = (
             None if from_start else int(self.rows[start]),
             None if to_end else int(self.rows[end]),
         )
-        return Diagnosis(fix, is_era and is_sure, self.rows[start:end], begins, ends, is_sure)
+        return Diagnosis(fix, is_era, self.rows[start:end], begins, ends, is_sure)
 
     def _log_chance(self, fix: Fix, rows: Array) -> float:
         """How likely the variant was to give just these results by luck."""
         changed, scheme = self._changed(self.history.take(rows), fix)
-        total = 0.0
-        for done in recompute(changed, scheme, np.arange(len(rows))):
-            size = _CONTROLS if NullSampler.is_quick(scheme) else _SLOW_CONTROLS
-            seen = Counter(map(repr, NullSampler().outcomes(scheme, done.first_bet, size)))
-            total += sum(
-                math.log((seen[repr(outcome)] + 1) / (size + 1)) for outcome in done.outcomes
-            )
-        return total
+        batches = recompute(changed, scheme, np.arange(len(rows)))
+        return sum(float(np.log(chances_of(changed, scheme, done)).sum()) for done in batches)
+
+
+def _values_of(parameter: Parameter) -> Sequence[Any]:
+    if parameter.enum or parameter.known:
+        return parameter.enum or parameter.known
+    low, high = parameter.minimum, parameter.maximum
+    if (
+        parameter.type != "integer"
+        or low is None
+        or high is None
+        or high - low >= _MOST_VALUES_TRIED
+    ):
+        return ()
+    return range(int(low), int(high) + 1)

@@ -1,7 +1,8 @@
-"""What a check finds, and each doubt in words."""
+"""What a check finds."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,9 @@ class Finding:
     nonce: int | None = None
     bet_id: str | None = None
     bets: int = 1
+    # The bet's time in UTC, and the workbook's sheet, where the record has them.
+    time: str | None = None
+    sheet: str | None = None
     details: Mapping[str, Any] = field(default_factory=dict)
     # The message less any diagnosis, for a report that gives that once for a whole group.
     fact: str = ""
@@ -104,9 +108,17 @@ class FindingGroup:
                     None if nonce is None or nonce < 0 else nonce,
                     history.ids.text(row),
                     fields.pop("bets", 1),
+                    _iso(history.times[row]),
+                    history.sheets[row] or None,
                     fields,
                     fact,
                 )
+
+
+def _iso(seconds: float) -> str | None:
+    return (
+        None if np.isnan(seconds) else f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}"
+    )
 
 
 def first_rows(codes: Array, rows: Array, count: int) -> Array:
@@ -121,42 +133,8 @@ def scheme_doubts(scheme: Scheme) -> tuple[Doubt, ...]:
     return (doubt(Reason.DESCRIBED_ONLY),) if scheme.evidence == "documented" else ()
 
 
-_WORDS: Mapping[Reason, str] = {
-    Reason.READER_SAYS: "{}",
-    Reason.SEED_ROUNDED: "a spreadsheet has rounded a seed as if it were a number",
-    Reason.SEED_STORED_AS_NUMBER: "the spreadsheet holds a seed as a number, which drops leading "
-    "zeros and late digits",
-    Reason.OUTCOME_COLUMN_GUESSED: "the column {} was taken for the result, but may be what the "
-    "bet paid; if it is the result, add --column outcome={}",
-    Reason.OTHER_GAME_NAMED: "the row's game is {}, which may not be that of {}",
-    Reason.FILE_STOPS_IN_CELL: "the file stops in that very cell, so it may be cut short",
-    Reason.DESCRIBED_ONLY: "the scheme is known from a description alone",
-    Reason.SCHEME_SAYS: "{}",
-    Reason.EDGE_UNCONFIRMED: "that rests on an assumed {0} of {1}, which no other wins confirm; "
-    "give it with -p {0}=...",
-    Reason.EDGE_VARIES: "that rests on an assumed {0} of {1}, which varies with the stake; "
-    "give it with -p {0}=...",
-    Reason.RESULTS_ROUNDED: "each is right to the places shown, so the file may have rounded them",
-    Reason.PAYOUTS_ARE_PROFITS: "each is short by just its stake, so the column may hold profit, "
-    "not payout",
-    Reason.PAYOUTS_ARE_MULTIPLIERS: "each is the bet's multiplier, so the column may hold that, "
-    "not the amount paid",
-    Reason.OFTEN_OVERPAID: "more bets were far overpaid than paid in full, so a column may be "
-    "misread",
-    Reason.SEED_AND_HASH_SWAPPED: "the commitment hashes to the server seed, so the two have "
-    "changed places; change them back, or name their columns with --column",
-    Reason.COMMITMENT_MALFORMED: "the commitment is not a hash of {} hex digits; is it cut short?",
-    Reason.COMMITMENT_NOT_COMPUTED: "the commitment could not be computed: {}",
-    Reason.HASH_MALFORMED: "the game's hash is cut short or is not hex",
-    Reason.PLACED_IN_OTHER_ERA: "its place on the chain is in the era of {}",
-    Reason.MAY_HAVE_NEW_SALT: "these rounds are on no known chain, so the site may have a new salt",
-}
-
-
-def in_words(doubt: Doubt) -> str:
-    return _WORDS[doubt.reason].format(*doubt.details).rstrip(".")
-
-
-def ending(doubt: Doubt | None) -> str:
-    """The end of a sentence that states a difference. Some doubts have a sentence of their own."""
-    return f", but {in_words(doubt)}." if doubt and doubt.reason in _WORDS else "."
+def diagnosis_fields(
+    correction: str, explanation: str | None, command: str | None, is_sure: bool = True
+) -> dict[str, Any]:
+    fields = {"correction": correction, "explanation": explanation, "command": command}
+    return {"diagnosis": {**fields, "sure": is_sure}}

@@ -174,7 +174,12 @@ def find_gaps(history: History, index: NonceIndex, timeline: Timeline) -> Gaps:
     inner = Gaps(pair, nonces[before] + 1, nonces[before + 1], index.order[before])
     leading = _leading(history, index, timeline, nonces, counts)
     gaps = Gaps(
-        *(np.concatenate(column, dtype=np.int64) for column in zip(leading, inner, strict=True))
+        *(
+            np.concatenate(column, dtype=np.int64)
+            for column in zip(
+                leading, inner, _trailing(history, index, nonces, counts), strict=True
+            )
+        )
     )
     gaps = _less_other_client_seeds(gaps, index, timeline, nonces)
     return gaps.take(np.lexsort((gaps.start, gaps.pair)))
@@ -186,18 +191,40 @@ def _leading(
     """The nonces before a pair's lowest, where the history was under way when its seed began."""
     seed, rows, lowest = timeline.seed_of_pair, index.order[index.starts], nonces[index.starts]
     latest_first = {name: max(scheme.nonces.first) for name, scheme in history.schemes.items()}
-    first = (
-        history.pairs.take(rows).compact().array(lambda pair: latest_first[pair.scheme], np.int64)
-    )
-    highest, bets = np.zeros((2, len(timeline.first)), np.int64)
-    np.maximum.at(highest, seed, nonces[index.ends - 1])
-    np.add.at(bets, seed, index.ends - index.starts)
-    previous = timeline.previous()[seed]
+    pairs = history.pairs.take(rows).compact()
+    first = pairs.array(lambda pair: latest_first[pair.scheme], np.int64)
+    least = np.full(len(timeline.first), np.iinfo(np.int64).max)
+    np.minimum.at(least, seed, lowest)
     # Some sites keep counting across seeds, as those do that take a new seed for every bet.
-    goes_on = (lowest == highest[previous] + 1) | ((bets[seed] == 1) & (bets[previous] == 1))
-    opens_seed = timeline.pair_first == timeline.first[seed]
-    pairs = np.flatnonzero(counts & (previous >= 0) & opens_seed & ~goes_on & (lowest > first))
-    return Gaps(pairs, first[pairs], lowest[pairs], rows[pairs])
+    goes_on = np.isin(lowest - 1, nonces[index.ends - 1])
+    late = counts & (lowest == least[seed]) & (lowest > first) & ~goes_on
+    is_fresh = timeline.previous()[seed] >= 0
+    # With no times, one seed of an account may be the one on which the export began.
+    untimed = np.flatnonzero(
+        late & np.isnan(timeline.first[seed]) & (history.ids.take(rows) != b"")
+    )
+    _, beginnings = np.unique(timeline.scope[seed[untimed]], return_index=True)
+    is_fresh[np.delete(untimed, beginnings)] = True
+    # A record of how many bets a pair had speaks for all of them.
+    is_fresh |= pairs.array(lambda pair: pair.bet_count >= 0, bool)
+    found = np.flatnonzero(late & is_fresh)
+    return Gaps(found, first[found], lowest[found], rows[found])
+
+
+def _trailing(history: History, index: NonceIndex, nonces: Array, counts: Array) -> Gaps:
+    """The nonces after a pair's highest, where a record says how many bets the pair had."""
+    stated = history.pairs.array(lambda pair: pair.bet_count, np.int64)
+    if stated.max() < 0:
+        return Gaps(*np.zeros((4, 0), np.int64))
+    rows, highest = index.order[index.ends - 1], nonces[index.ends - 1]
+    earliest = (
+        history.pairs.take(rows)
+        .compact()
+        .array(lambda pair: min(history.schemes[pair.scheme].nonces.first), np.int64)
+    )
+    stop = earliest + np.maximum.reduceat(stated[index.order], index.starts)
+    found = np.flatnonzero(counts & (stop > highest + 1))
+    return Gaps(found, highest[found] + 1, stop[found], rows[found])
 
 
 def _less_other_client_seeds(

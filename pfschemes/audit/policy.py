@@ -9,9 +9,10 @@ from pfschemes.doubts import Doubt, Reason
 FAILED, SUSPICIOUS, UNCHECKED = "failed", "suspicious", "unchecked"
 _KINDS = {
     FAILED: "outcome-mismatch commitment-mismatch nonce-reused payout-mismatch chain-broken",
-    SUSPICIOUS: "skipped-wins unlucky-seeds nonce-gap nonce-repeated seed-reused",
+    SUSPICIOUS: "skipped-wins unlucky-seeds record-changed rule-differs option-conflict "
+    "round-out-of-order nonce-gap nonce-repeated seed-reused",
     UNCHECKED: "inconclusive seed-not-revealed no-commitment chain-not-reached unreadable-row "
-    "unknown-scheme undefined-outcome",
+    "unknown-scheme undefined-outcome payout-unchecked",
 }
 # The level of each kind of finding, the gravest first.
 LEVELS = {kind: level for level, kinds in _KINDS.items() for kind in kinds.split()}
@@ -40,33 +41,76 @@ _FAILURES = {
     CHAIN: "chain-broken",
 }
 
+_MONEY = {SHORT_PAYOUT, UNPAID_WIN}
 # The discrepancies that each doubt keeps from being a failure.
 EXCUSES: Mapping[Reason, set[Discrepancy]] = {
     Reason.READER_SAYS: {OUTCOME, COMMITMENT, NONCE, SHORT_PAYOUT},
-    Reason.SEED_ROUNDED: {OUTCOME, COMMITMENT, NONCE, SHORT_PAYOUT},
-    Reason.SEED_STORED_AS_NUMBER: {OUTCOME, COMMITMENT, NONCE, SHORT_PAYOUT},
+    Reason.SEED_ROUNDED: {OUTCOME, COMMITMENT, NONCE},
+    Reason.SEED_CELL_NOT_TEXT: {OUTCOME, COMMITMENT, NONCE},
     Reason.OUTCOME_COLUMN_GUESSED: {OUTCOME},
+    Reason.COMMITMENT_COLUMN_GUESSED: {COMMITMENT},
+    Reason.COLUMN_MAY_BE_PARAMETER: {OUTCOME, SHORT_PAYOUT},
     Reason.OTHER_GAME_NAMED: {OUTCOME},
-    Reason.FILE_STOPS_IN_CELL: {SHORT_PAYOUT, UNPAID_WIN},
+    Reason.FILE_STOPS_IN_CELL: _MONEY,
     Reason.DESCRIBED_ONLY: {OUTCOME, SHORT_PAYOUT},
     Reason.SCHEME_SAYS: {OUTCOME, COMMITMENT, SHORT_PAYOUT},
     Reason.EDGE_UNCONFIRMED: {SHORT_PAYOUT},
     Reason.EDGE_VARIES: {SHORT_PAYOUT},
+    Reason.SEED_AND_HASH_SWAPPED: {COMMITMENT},
+    Reason.COMMITMENT_MALFORMED: {COMMITMENT},
+    Reason.COMMITMENT_NEARLY_RIGHT: {COMMITMENT},
+    Reason.COMMITMENT_NOT_COMPUTED: {COMMITMENT},
+    Reason.COMMITMENT_TYPED: {COMMITMENT},
+    Reason.COMMITMENTS_SHIFTED: {COMMITMENT},
+    Reason.ANOTHER_ROW_HAS_SEED: {COMMITMENT},
+    Reason.TOO_MANY_TO_REPAIR: {COMMITMENT},
+    Reason.NEXT_SEED_MAY_BE_UNUSED: {COMMITMENT},
+    Reason.SEED_UNPROVED: {OUTCOME},
+    Reason.CLIENT_SEED_RETYPED: {OUTCOME},
+    Reason.CLIENT_SEED_TYPED: {OUTCOME},
     Reason.RESULTS_ROUNDED: {OUTCOME},
-    Reason.OTHER_ERA_FITS: {OUTCOME},
+    Reason.CARDS_REORDERED: {OUTCOME},
+    Reason.MAY_BE_A_PART: {OUTCOME},
+    Reason.SLIP_FITS: {OUTCOME, COMMITMENT},
+    Reason.RESULTS_DIFFER_TOO: {NONCE},
+    Reason.RESULT_IN_DOUBT: _MONEY,
+    Reason.AMOUNTS_ROUNDED: {SHORT_PAYOUT},
+    Reason.TOO_SMALL_TO_SHOW: _MONEY,
+    Reason.SITE_UNITS_ASSUMED: {SHORT_PAYOUT},
+    Reason.MAY_BE_CAPPED: {SHORT_PAYOUT},
+    Reason.STATUS_UNKNOWN: _MONEY,
+    Reason.FORMS_DISAGREE: _MONEY,
     Reason.PAYOUTS_ARE_PROFITS: {SHORT_PAYOUT},
     Reason.PAYOUTS_ARE_MULTIPLIERS: {SHORT_PAYOUT},
     Reason.OFTEN_OVERPAID: {SHORT_PAYOUT},
-    Reason.SEED_AND_HASH_SWAPPED: {COMMITMENT},
-    Reason.COMMITMENT_MALFORMED: {COMMITMENT},
-    Reason.COMMITMENT_NOT_COMPUTED: {COMMITMENT},
-    Reason.COMMITMENT_TYPED: {COMMITMENT},
+    Reason.LOSSES_PAID: _MONEY,
     Reason.HASH_MALFORMED: {OUTCOME, CHAIN},
+    Reason.HASH_MAY_BE_MISTYPED: {CHAIN},
     Reason.PLACED_IN_OTHER_ERA: {OUTCOME, CHAIN},
     Reason.PLACED_IN_NO_ERA: {CHAIN},
     Reason.OTHER_SALT: {CHAIN},
     Reason.NUMBERED_OTHERWISE: {CHAIN},
     Reason.MAY_HAVE_NEW_SALT: {OUTCOME},
+    Reason.CHAIN_HAS_NO_COMMITMENTS: {COMMITMENT},
+}
+
+# These say that a seed may be damaged, which bets that match on it beyond chance rule out.
+DISPELLED_BY_MATCHES = {
+    Reason.SEED_ROUNDED,
+    Reason.SEED_CELL_NOT_TEXT,
+    Reason.CLIENT_SEED_RETYPED,
+    Reason.CLIENT_SEED_TYPED,
+}
+# These say that a recorded result may have been misread, so that no payout can be held to it.
+ABOUT_THE_RECORDED_RESULT = {
+    Reason.READER_SAYS,
+    Reason.OUTCOME_COLUMN_GUESSED,
+    Reason.COLUMN_MAY_BE_PARAMETER,
+    Reason.OTHER_GAME_NAMED,
+    Reason.SCHEME_SAYS,
+    Reason.RESULTS_ROUNDED,
+    Reason.CARDS_REORDERED,
+    Reason.MAY_BE_A_PART,
 }
 
 
@@ -77,9 +121,15 @@ class Ruling(NamedTuple):
     doubt: Doubt | None = None
 
 
-def rule_on(discrepancy: Discrepancy, doubts: Iterable[Doubt | None]) -> Ruling:
-    """`doubts` come in the order in which a reader should hear of them."""
-    for found in doubts:
-        if found and discrepancy in EXCUSES[found.reason]:
+def rule_on(
+    discrepancy: Discrepancy, doubts: Iterable[Doubt | None], *, others_match: bool = False
+) -> Ruling:
+    """`doubts` come in the order in which a reader should hear of them.
+
+    `others_match` says that other bets on the same seeds match beyond chance.
+    """
+    for found in filter(None, doubts):
+        dispelled = others_match and found.reason in DISPELLED_BY_MATCHES
+        if discrepancy in EXCUSES[found.reason] and not dispelled:
             return Ruling("inconclusive", found)
     return Ruling(_FAILURES[discrepancy])

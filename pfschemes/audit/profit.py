@@ -30,7 +30,8 @@ class ProfitCurve(NamedTuple):
 def profit_curves(report: Report) -> Iterator[ProfitCurve]:
     """A curve for each of the main currencies, over the bets whose payouts were checked."""
     history = report.history
-    rows = np.flatnonzero(report.settled)
+    revealed = history.pairs.array(lambda pair: bool(pair.server_seed), bool)
+    rows = np.flatnonzero(np.isfinite(report.paid) & history.stakes.stated & revealed)
     mean, variance = _multiplier_moments(history, rows)
     rows = rows[np.isfinite(mean[rows])]
     by_currency = sorted(groups(history.currencies.codes[rows]), key=lambda group: -len(group[1]))
@@ -39,7 +40,7 @@ def profit_curves(report: Report) -> Iterator[ProfitCurve]:
         stakes = history.stakes.values[played]
         expected = _running(stakes * (mean[played] - 1))
         reach = _NINETEEN_IN_TWENTY * np.sqrt(_running(stakes**2 * variance[played]))
-        profit = _running(history.payouts.values[played] - stakes)
+        profit = _running(report.paid[played] - stakes)
         yield ProfitCurve(
             history.currencies.values[code], profit, expected, expected - reach, expected + reach
         )
@@ -60,7 +61,9 @@ def _multiplier_moments(history: History, rows: Array) -> tuple[Array, Array]:
         each = min(max(in_all // len(rows), _FEWEST_CONTROLS), _MOST_CONTROLS)
         for done in recompute(history, scheme, own, job=len(rows)):
             for bets in placed_bets(history, scheme, done):
-                for places, settlement in controls.settle(scheme, scheme.bet, bets, each):
+                for places, outcomes, terms in controls.tries(scheme, bets, each):
+                    with scheme.faults_located():
+                        settlement = scheme.bet.settle(outcomes, terms)
                     tries = settlement.multipliers().reshape(len(places), each)
                     at = bets.done.rows[places]
                     mean[at], variance[at] = tries.mean(axis=1), tries.var(axis=1, ddof=1)

@@ -14,10 +14,12 @@ from pfschemes.errors import InputError, PfschemesError, PluginError
 from pfschemes.histories.history import History, Terms
 from pfschemes.schemes.compare import Agreement, claim_length, compare_claims
 from pfschemes.schemes.explain import Explanation
+from pfschemes.schemes.recorded import recorded_outcomes
 from pfschemes.schemes.scheme import Scheme
 
 # Rows taken from the history at a time, which bounds the memory beyond the history's own.
 _SLICE = 2**17
+DIFFERENT = [Agreement.DIFFERS, Agreement.DOUBTFUL, Agreement.REORDERED]
 
 
 class Recomputed(NamedTuple):
@@ -39,28 +41,56 @@ def recompute(
     history: History, scheme: Scheme, rows: Array, job: int | None = None
 ) -> Iterator[Recomputed]:
     """The outcomes of rows that have their seeds. With no `job`, no shortcut is taken."""
+    for part, params in _by_params(history, scheme, rows):
+        if isinstance(params, str):
+            yield _refused(part, params)
+        else:
+            yield _batch(history, scheme, part, params, job)
+
+
+def as_recorded(history: History, scheme: Scheme, rows: Array) -> Iterator[Recomputed]:
+    """The outcomes that the rows claim, which need no seed."""
+    for part, params in _by_params(history, scheme, rows, for_hashing=False):
+        if isinstance(params, str):
+            yield _refused(part, params)
+            continue
+        first, claims = params.values[0], history.claims.take(part)
+        outcomes = recorded_outcomes(scheme, first, claims, history.claim_numbers[claims.codes])
+        yield Recomputed(part, _shared(params), outcomes, Batch(1, "", params=first))
+
+
+def _by_params(
+    history: History, scheme: Scheme, rows: Array, for_hashing: bool = True
+) -> Iterator[tuple[Array, Coded[Any] | str]]:
+    """Rows that can share a batch, with their parameters or with what is wrong with those."""
     for start in range(0, len(rows), _SLICE):
         part = rows[start : start + _SLICE]
-        params = _params(history, scheme, part)
-        shared = params.map(
-            lambda found: found if isinstance(found, str) else _batch_key(scheme, found)
-        ).merged()
-        for code, places in groups(shared.codes):
-            key = shared.values[code]
-            if isinstance(key, str):
-                yield _refused(part[places], key)
-            else:
-                yield _batch(history, scheme, part[places], params.take(places).compact(), job)
+        params = _params(history, scheme, part, for_hashing)
+        keys = params.map(lambda own: own if isinstance(own, str) else _batch_key(scheme, own))
+        keys = keys.merged()
+        for code, places in groups(keys.codes):
+            key = keys.values[code]
+            yield part[places], key if isinstance(key, str) else params.take(places).compact()
+
+
+def _shared(params: Coded[Any]) -> dict[str, Any]:
+    first = params.values[0].items()
+    return {
+        name: value for name, value in first if all(own[name] == value for own in params.values)
+    }
 
 
 def agreement_of(history: History, scheme: Scheme, done: Recomputed) -> Array:
     claims = history.claims.take(done.rows)
     numbers = history.claim_numbers[claims.codes]
     try:
-        return compare_claims(scheme, done.outcomes, claims, done.params, numbers)
+        agreement = compare_claims(scheme, done.outcomes, claims, done.params, numbers)
     except PluginError as error:
         done.outcomes.errors.mark(True, RowError(PluginError, str(error)))
         return np.full(len(done.rows), Agreement.NO_OUTCOME, np.int8)
+    # A record that shows a part of its result claims that part and no more.
+    agreement[agreement == Agreement.PART] = Agreement.MATCHES
+    return agreement
 
 
 def agreements(history: History, scheme: Scheme, rows: Array, job: int | None = None) -> Array:
@@ -94,7 +124,9 @@ def explain_row(history: History, row: int, nonce: int | None) -> Explanation | 
         return None
 
 
-def _params(history: History, scheme: Scheme, rows: Array) -> Coded[dict[str, Any] | str]:
+def _params(
+    history: History, scheme: Scheme, rows: Array, for_hashing: bool = True
+) -> Coded[dict[str, Any] | str]:
     """Each row's checked parameters, or what is wrong with them."""
     counted = [name for name, param in scheme.params.items() if param.from_length]
     terms = history.terms.take(rows).compact()
@@ -108,9 +140,15 @@ def _params(history: History, scheme: Scheme, rows: Array) -> Coded[dict[str, An
         lengths = history.claims.take(rows).compact().map(lambda claim: claim_length(scheme, claim))
         columns.append(lengths.merged())
 
+    # A recorded result is settled without the salts and beacons that went into its hash.
+    inputs = (name for name, param in scheme.params.items() if param.role == "input")
+    stand_ins = {} if for_hashing else {name: scheme.params[name].example for name in inputs}
+
     def read(cells: tuple[Terms, ...]) -> dict[str, Any] | str:
         try:
-            return scheme.read_params({**dict.fromkeys(counted, cells[-1]), **dict(cells[0])})
+            return scheme.read_params(
+                {**stand_ins, **dict.fromkeys(counted, cells[-1]), **dict(cells[0])}
+            )
         except (InputError, PluginError) as error:
             return str(error)
 
@@ -130,11 +168,7 @@ def _batch(
 ) -> Recomputed:
     pairs = history.pairs.take(rows).compact()
     first = params.values[0]
-    shared = {
-        name: value
-        for name, value in first.items()
-        if all(own[name] == value for own in params.values)
-    }
+    shared = _shared(params)
     varying = {name: params.map(itemgetter(name)) for name in first.keys() - shared.keys()}
     salt = scheme.defaults.get("client_seed", "")
     clients = pairs.map(attrgetter("client_seed")).merged()

@@ -82,8 +82,12 @@ class Report:
     notes: Sequence[str]
     # The range of nonces of each seed pair.
     seed_pairs: Callable[[], Iterator[dict[str, Any]]]
-    # True for each row whose payout a bet rule covered.
-    settled: Array
+    # What each row was paid, where a bet rule covered it; NaN for the rest.
+    paid: Array
+    # What each false result or short payout cost, by row.
+    owed: Mapping[int, Decimal]
+    # "results" if the money was left out on purpose.
+    only: str | None = None
 
     def __repr__(self) -> str:
         return f"<Report {self.verdict}: {self.bets} bets>"
@@ -97,6 +101,11 @@ class Report:
             return Verdict.FAILED
         proved = not self.groups and self.outcomes.matched == self.bets > 0
         return Verdict.VERIFIED if proved else Verdict.INCOMPLETE
+
+    @property
+    def out_of_scope(self) -> int:
+        """The bets that make no claim of fairness. `bets` leaves them out."""
+        return self.history.out_of_scope
 
     @property
     def exit_code(self) -> int:
@@ -133,6 +142,9 @@ class Report:
             "findings": map(Finding.as_dict, self.each_finding()),
             "shortfall": {currency: f"{amount:f}" for currency, amount in self.shortfall.items()},
             "duplicates": self.duplicates,
+            "out_of_scope": self.out_of_scope,
+            "only": self.only,
+            "unused_columns": dict(self.history.unused_columns),
             "schemes": list(map(_scheme_fields, self.schemes)),
             "statistics": [test._asdict() for test in self.statistics],
             "seed_pairs": self.seed_pairs(),

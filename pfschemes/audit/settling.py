@@ -1,8 +1,7 @@
 """Settles the rows of a history by their bet rule, on their own outcomes or on random ones."""
 
 import zlib
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -15,8 +14,10 @@ from pfschemes.batches import Batch, BetColumns, Outcomes, with_random_seeds
 from pfschemes.errors import InputError
 from pfschemes.formula.values import take_rows
 from pfschemes.histories.history import History, Terms
-from pfschemes.schemes.bets import BetRule, Settlement
+from pfschemes.schemes.bets import BetRule
 from pfschemes.schemes.scheme import Scheme
+
+NO_RULE = "how this game pays is not known"
 
 
 class Placed(NamedTuple):
@@ -29,33 +30,44 @@ class Placed(NamedTuple):
 
 
 def placed_bets(
-    history: History, scheme: Scheme, done: Recomputed, left_out: Counter[str] | None = None
+    history: History,
+    scheme: Scheme,
+    done: Recomputed,
+    left_out: Callable[[str, Array], None] = lambda reason, rows: None,
+    *,
+    in_advance: bool = False,
 ) -> Iterator[Placed]:
-    """The rows whose terms the bet rule can use. `left_out` counts the rest, by the reason."""
-    rule, left_out = scheme.bet, Counter() if left_out is None else left_out
-    if rule is None:
-        left_out["the scheme has no bet rule"] += len(done.rows)
+    """The rows whose terms the bet rule can use. `left_out` hears of the rest, with the reason.
+
+    With `in_advance`, a cash-out by hand is left aside, since it came after the round began.
+    """
+    if (rule := scheme.bet) is None:
+        left_out(NO_RULE, done.rows)
         return
-    usable = ~done.outcomes.errors.mask
+    for error, places in done.outcomes.errors.items():
+        left_out(error.message, done.rows[places])
+    usable, targets = ~done.outcomes.errors.mask, history.targets[done.rows]
+    if not in_advance:
+        targets = np.fmin(targets, history.stops[done.rows])
     if "target" in rule.names:
-        usable &= np.isfinite(history.targets[done.rows])
-        left_out["the target is missing, or is not a number"] += int((~usable).sum())
+        left_out("the target is missing, or is not a number", done.rows[usable & np.isnan(targets)])
+        usable &= ~np.isnan(targets)
     places = np.flatnonzero(usable)
     terms = history.terms.take(done.rows[places]).compact().map(partial(_parted, rule))
-    shared = terms.map(lambda terms: terms.shared).merged()
+    shared = terms.map(lambda parted: parted.shared).merged()
     for code, members in groups(shared.codes):
         part, own = done.take(places[members]), terms.take(members).compact()
         columns: dict[str, Any] = {
-            name: list(np.array([terms.lists[name] for terms in own.values]).T[:, own.codes])
+            name: list(np.array([parted.lists[name] for parted in own.values]).T[:, own.codes])
             for name in own.values[0].lists
         }
         if "target" in rule.names:
-            columns["target"] = history.targets[part.rows]
+            columns["target"] = targets[places[members]]
         stated = dict(shared.values[code])
         try:
             read = rule.read_terms({**done.params, **stated, **columns})
         except InputError as error:
-            left_out[str(error)] += len(members)
+            left_out(str(error), part.rows)
         else:
             yield Placed(part, read, frozenset(stated))
 
@@ -121,13 +133,12 @@ class NullSampler:
         with scheme.faults_located():
             return calculation.outcomes(calculation.stream(digests), bets)
 
-    def settle(
-        self, scheme: Scheme, rule: BetRule, bets: Placed, each: int
-    ) -> Iterator[tuple[Array, Settlement]]:
-        """Settle every bet `each` more times, giving some bets' places and a row for each try."""
+    def tries(
+        self, scheme: Scheme, bets: Placed, each: int
+    ) -> Iterator[tuple[Array, Outcomes, dict[str, Any]]]:
+        """Some bets' places at a time, with `each` random outcomes for every one, and its terms."""
         step = max(_CHUNK // each // (8 if bets.done.outcomes.is_list else 1), 1)
         for start in range(0, len(bets.done.rows), step):
             places = np.arange(start, min(start + step, len(bets.done.rows)))
             outcomes = self.outcomes(scheme, bets.done.first_bet, len(places) * each)
-            with scheme.faults_located():
-                yield places, rule.settle(outcomes, terms_at(bets.terms, np.repeat(places, each)))
+            yield places, outcomes, terms_at(bets.terms, np.repeat(places, each))

@@ -10,7 +10,6 @@ from pfschemes._util.text import counted
 from pfschemes.audit.findings import FindingGroup
 from pfschemes.errors import InputError, shown
 from pfschemes.histories.history import History
-from pfschemes.histories.numbers import UNREADABLE
 from pfschemes.schemes.scheme import Scheme
 
 _MOST_CAUSES = 5
@@ -70,16 +69,3 @@ def unreadable_claims(history: History, scheme: Scheme, rows: Array) -> FindingG
 
     summary = f"{counted(len(rows), 'outcome')} not in a form that the scheme gives."
     return FindingGroup.each(_UNREADABLE, scheme.id, summary, rows, describe)
-
-
-def unreadable_amounts(history: History, rows: Array) -> Iterator[FindingGroup]:
-    for name, amounts in (("stake", history.stakes), ("payout", history.payouts)):
-        if len(found := rows[amounts.places[rows] == UNREADABLE]):
-            message = (
-                f"the {name} is not an amount from 0 up, so the payout was not checked; a payout "
-                "includes the stake and is no multiplier, and --decimal-mark says how to read 1,234"
-            )
-            summary = f"{counted(len(found), 'row')}: {message}."
-            yield FindingGroup.each(
-                _UNREADABLE, _scheme_of(history, found), summary, found, message
-            )

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,20 +11,23 @@ from pfschemes._util.jobs import Progress, no_progress
 from pfschemes._util.row_errors import RowError
 from pfschemes._util.text import counted
 from pfschemes.audit import unchecked
-from pfschemes.audit.commitments import join_seeds
+from pfschemes.audit.commitments import Commitments, unkept_announcements
 from pfschemes.audit.corrections import Call, correct
+from pfschemes.audit.findings import FindingGroup
 from pfschemes.audit.gaps import Timeline, find_gaps, gap_findings, reused_seeds, tally_missing
 from pfschemes.audit.luck import SKIPPED, UNLUCKY, Luck
-from pfschemes.audit.nonces import find_repeats, index_nonces
+from pfschemes.audit.nonces import index_nonces
 from pfschemes.audit.outcomes import Mismatches
-from pfschemes.audit.payouts import EXACT, Payouts
+from pfschemes.audit.payouts import Payouts, by_currency
 from pfschemes.audit.policy import LEVELS
-from pfschemes.audit.recompute import agreement_of, agreements, outcomes_of, recompute
+from pfschemes.audit.recompute import DIFFERENT, agreement_of, agreements, outcomes_of, recompute
+from pfschemes.audit.repeats import changed_records, find_repeats
 from pfschemes.audit.report import Counts, LuckTest, Report, SchemeResult
+from pfschemes.audit.seeds import join_seeds
+from pfschemes.audit.settings import option_conflicts, rule_differences, unread_choices
 from pfschemes.doubts import Doubt
-from pfschemes.errors import InputError
+from pfschemes.errors import InputError, shown
 from pfschemes.histories.history import FileLike, History, HistoryLike, ReadOptions
-from pfschemes.histories.numbers import ABSENT
 from pfschemes.histories.reading import read_history
 from pfschemes.schemes.catalogue import Catalogue, default_catalogue
 from pfschemes.schemes.compare import Agreement
@@ -32,7 +35,8 @@ from pfschemes.schemes.explain import show_outcome
 from pfschemes.schemes.scheme import Scheme
 from pfschemes.sources import Source
 
-_DIFFERENT = [Agreement.DIFFERS, Agreement.DOUBTFUL]
+if TYPE_CHECKING:
+    from pfschemes.audit.chains import ChainRounds
 
 
 def verify(
@@ -47,6 +51,7 @@ def verify(
     decimal_mark: str | None = None,
     corrections: Sequence[str] = (),
     max_steps: int | None = None,
+    only: str | None = None,
     catalogue: Catalogue | None = None,
     progress: Progress = no_progress,
 ) -> Report:
@@ -57,6 +62,8 @@ def verify(
     files = (
         seeds if isinstance(seeds, Sequence) and not isinstance(seeds, str | Source) else [seeds]
     )
+    if only not in (None, "results"):
+        raise InputError(f'only: expected "results", got {shown(only)}')
     typed = scheme, server_seed, client_seed, commitment
     given = ReadOptions(*typed, params or {}, files, columns or {}, decimal_mark)
     catalogue = catalogue or default_catalogue()
@@ -64,7 +71,7 @@ def verify(
     for correction in corrections:
         history = correct(history, correction, catalogue)
     return _Audit(
-        history, Call(histories, given, corrections, max_steps), catalogue, progress
+        history, Call(histories, given, corrections, max_steps, only), catalogue, progress
     ).run()
 
 
@@ -74,66 +81,71 @@ class _Audit:
     ) -> None:
         self.call, self.catalogue, self.progress = call, catalogue, progress
         self.unreadable = history.problems.array(bool, bool)
-        self.usable = ~self.unreadable & history.pairs.array(
-            lambda pair: pair.scheme in history.schemes, bool
-        )
         if self.unreadable.all():
             raise _nothing_usable(history, 0, history.problems[0])
+        known = history.pairs.array(lambda pair: pair.scheme in history.schemes, bool)
+        self.usable = known & ~self.unreadable
         self.seeds = join_seeds(history, np.flatnonzero(self.usable), call.given)
         self.history = self.seeds.history
         self.index = index_nonces(self.history, self.usable)
-        self.mismatches = Mismatches(self.history, call, catalogue, progress)
+        committed = np.zeros(len(history.pairs.values), bool)
+        committed[list(self.seeds.committed)] = True
+        self.seed_is_proved = committed[history.pairs.codes]
         self.agreement = np.full(len(history), Agreement.NO_OUTCOME, np.int8)
-        self.groups = list(self.seeds.groups)
+        self.groups: list[FindingGroup] = []
         self.notes = list(history.notes)
-        self.shortfall: dict[str, Decimal] = {}
-        self.settled = np.zeros(len(history), bool)
+        self.paid = np.full(len(history), np.nan)
+        self.owed: dict[int, Decimal] = {}
         self.luck = Luck(UNLUCKY)
         self.done = 0
 
     def run(self) -> Report:
         history = self.history
-        duplicates, repeats = find_repeats(history, self.index, self.usable)
         self.groups += unchecked.unreadable_rows(history, np.flatnonzero(self.unreadable))
         self.groups += unchecked.unknown_schemes(
             history, np.flatnonzero(~self.unreadable & ~self.usable)
         )
+        duplicates, repeats = find_repeats(history, self.index, self.usable)
         self.usable[duplicates] = False
-        self.groups += repeats
-        for scheme, rows in self.seeds.broken:
-            self.groups += self.mismatches.of_commitments(scheme, rows)
-        parts = history.by_scheme(np.flatnonzero(self.usable).astype(np.int32))
-        results = [self._check_scheme(*part) for part in sorted(parts, key=lambda part: part[0].id)]
+        rows = np.flatnonzero(self.usable).astype(np.int32)
+        commitments = Commitments(self.seeds, rows, self.call, self.catalogue)
+        self.groups += [*repeats, *changed_records(history, rows), *commitments.findings()]
+        self.groups += unkept_announcements(history, rows)
+        self.groups += option_conflicts(history, rows, self.call.given)
+        self.notes += commitments.notes()
+        parts = sorted(history.by_scheme(rows), key=lambda part: part[0].id)
+        results = [self._check_scheme(*part) for part in parts]
         statistics = self._check_nonces_and_luck()
         bets = len(history) - len(duplicates)
         self._refuse_if_nothing_was_read(bets)
-        stated = int((np.delete(history.payouts.places, duplicates) != ABSENT).sum())
         if len(duplicates):
             self.notes.append(
-                f"{counted(len(duplicates), 'duplicate row')} (same bet id and content) left out."
+                f"{counted(len(duplicates), 'duplicate row')} (a bet listed again) left out."
             )
+        stated = int(
+            (history.states_money & ~self.usable).sum() - history.states_money[duplicates].sum()
+        )
+        payouts = Counts.total([Counts(unchecked=stated), *(result.payouts for result in results)])
         kinds = list(LEVELS)
+        self.groups.sort(
+            key=lambda group: (kinds.index(group.kind), not group.diagnosis, int(group.rows[0]))
+        )
         return Report(
-            history,
-            bets,
-            len(duplicates),
-            _out_of(bets, [result.outcomes for result in results]),
-            self.seeds.counts,
-            _out_of(stated, [result.payouts for result in results]),
-            results,
-            sorted(
-                self.groups,
-                key=lambda group: (
-                    kinds.index(group.kind),
-                    not group.diagnosis,
-                    int(group.rows[0]),
-                ),
-            ),
-            statistics,
-            dict(sorted(self.shortfall.items())),
-            self.notes,
-            lambda: self.index.ranges(history),
-            self.settled,
+            history=self.history,
+            bets=bets,
+            duplicates=len(duplicates),
+            outcomes=_out_of(bets, [result.outcomes for result in results]),
+            commitments=commitments.counts(),
+            payouts=payouts,
+            schemes=results,
+            groups=self.groups,
+            statistics=statistics,
+            shortfall=by_currency(history, self.owed),
+            notes=self.notes,
+            seed_pairs=lambda: self.index.ranges(history),
+            paid=self.paid,
+            owed=self.owed,
+            only=self.call.only,
         )
 
     def _refuse_if_nothing_was_read(self, bets: int) -> None:
@@ -144,53 +156,78 @@ class _Audit:
             raise _nothing_usable(self.history, int(unread_groups[0].rows[0]), first.message)
 
     def _check_scheme(self, scheme: Scheme, rows: Array) -> SchemeResult:
-        history = self.history
-        revealed = rows[history.pairs.array(lambda pair: bool(pair.server_seed), bool)[rows]]
-        payouts = Payouts(history, scheme, rows, self.settled)
+        revealed = rows[self.history.pairs.array(lambda pair: bool(pair.server_seed), bool)[rows]]
+        rounds = self._place_rounds(scheme, revealed) if scheme.chain else None
+        if rounds:
+            revealed = self._with_salts(scheme, revealed)
+        history, with_money = self.history, self.call.only is None
+        payouts = Payouts(history, scheme, rows, self.paid) if with_money else None
         self._recompute(scheme, revealed, payouts)
-        anchored, links, doubts = (
-            self._check_chain(scheme, revealed) if scheme.chain else (None, None, {})
+        doubts = {}
+        if rounds:
+            differs = np.isin(self.agreement[rounds.rows], DIFFERENT)
+            self.groups += rounds.findings(history, differs)
+            self.notes += rounds.notes(history)
+            doubts = rounds.doubts(differs)
+        mismatches = Mismatches(
+            history, self.call, self.catalogue, self.progress, self.seed_is_proved
         )
-        self._explain_mismatches(scheme, revealed, doubts)
-        self.groups += unchecked.unreadable_amounts(history, rows)
-        for group, totals in payouts.findings():
-            self.groups.append(group)
-            for currency, total in totals.items():
-                self.shortfall[currency] = EXACT.add(self.shortfall.get(currency, 0), total)
-        self.notes += payouts.notes()
-        tally = np.bincount(self.agreement[rows], minlength=len(Agreement)).tolist()
-        outcomes = Counts(tally[Agreement.MATCHES], sum(tally[state] for state in _DIFFERENT))
-        paid = Counts(int(self.settled[rows].sum()) - len(payouts.short), len(payouts.short))
-        stated = int((history.payouts.places[rows] != ABSENT).sum())
-        return SchemeResult(
-            scheme, _out_of(len(rows), [outcomes]), _out_of(stated, [paid]), anchored, links
+        self._explain_mismatches(mismatches, scheme, revealed, doubts)
+        self.groups += rule_differences(
+            history, scheme, rows, self.call.given.params, with_money=with_money
         )
+        self.groups += unread_choices(history, scheme, rows)
+        paid = Counts(unchecked=int(history.states_money[rows].sum()))
+        if payouts:
+            paid = self._finish_payouts(payouts, rows, mismatches)
+        tally = np.bincount(self.agreement[rows], minlength=len(Agreement))
+        outcomes = Counts(int(tally[Agreement.MATCHES]), int(tally[DIFFERENT].sum()))
+        on_chain = (rounds.anchored, rounds.links) if rounds else (None, None)
+        return SchemeResult(scheme, _out_of(len(rows), [outcomes]), paid, *on_chain)
 
-    def _recompute(self, scheme: Scheme, rows: Array, payouts: Payouts) -> None:
+    def _place_rounds(self, scheme: Scheme, rows: Array) -> "ChainRounds":
+        from pfschemes.audit.chains import ChainRounds
+
+        rounds = ChainRounds(
+            self.history, scheme, rows, self.call.max_steps, self.catalogue, self.progress
+        )
+        self.history = rounds.with_salts(self.history)
+        self.seed_is_proved[rounds.proved] = True
+        return rounds
+
+    def _with_salts(self, scheme: Scheme, rows: Array) -> Array:
+        """The rounds that have a salt, of their own or of their anchor, or that need none."""
+        if "client_seed" not in scheme.inputs or "client_seed" in scheme.defaults:
+            return rows
+        salted = self.history.pairs.take(rows).array(lambda pair: bool(pair.client_seed), bool)
+        if not salted.all():
+            error = RowError(InputError, "the salt is missing; give it as the client seed")
+            self.groups.append(unchecked.without_outcome(scheme, error, [rows[~salted]]))
+        kept: Array = rows[salted]
+        return kept
+
+    def _recompute(self, scheme: Scheme, rows: Array, payouts: Payouts | None) -> None:
         history = self.history
         # Bets on one outcome would count its luck twice.
         first_on_outcome = np.ones(len(history), bool)
         first_on_outcome[self.index.order[self.index.again]] = False
-        troubled: dict[RowError, list[Array]] = {}
+        errors: dict[RowError, list[Array]] = {}
         for done in recompute(history, scheme, rows, job=len(history)):
             agreement = agreement_of(history, scheme, done)
-            if (differs := np.isin(agreement, _DIFFERENT)).any():
+            if (differs := np.isin(agreement, DIFFERENT)).any():
                 # Only hashlib may give a result that accuses a site.
                 agreement[differs] = agreements(history, scheme, done.rows[differs])
             self.agreement[done.rows] = agreement
-            for failure, places in done.outcomes.errors.items():
-                troubled.setdefault(failure, []).append(done.rows[places])
+            for error, places in done.outcomes.errors.items():
+                errors.setdefault(error, []).append(done.rows[places])
             matched = done.take(np.flatnonzero(agreement == Agreement.MATCHES))
-            payouts.add(matched)
-            self.luck.add(
-                history,
-                scheme,
-                matched.take(np.flatnonzero(first_on_outcome[matched.rows])),
-                len(history),
-            )
+            if payouts:
+                payouts.add(matched)
+            distinct = matched.take(np.flatnonzero(first_on_outcome[matched.rows]))
+            self.luck.add(history, scheme, distinct, len(history))
             self.done += len(done.rows)
             self.progress("checking bets", self.done, len(history))
-        self.groups += [unchecked.without_outcome(scheme, *item) for item in troubled.items()]
+        self.groups += [unchecked.without_outcome(scheme, *item) for item in errors.items()]
         self._excuse_cut_outcomes(scheme, rows)
         if len(foreign := rows[self.agreement[rows] == Agreement.UNREADABLE]):
             self.groups.append(unchecked.unreadable_claims(history, scheme, foreign))
@@ -198,7 +235,7 @@ class _Audit:
     def _excuse_cut_outcomes(self, scheme: Scheme, rows: Array) -> None:
         """A file that stops in mid-cell may leave 18.3 of 18.32."""
         for row, field in self.history.unfinished.items():
-            if field == "outcome" and self.agreement[row] in _DIFFERENT and row in rows:
+            if field == "outcome" and self.agreement[row] in DIFFERENT and row in rows:
                 [outcome] = outcomes_of(self.history, scheme, np.array([row]))
                 if (
                     show_outcome(outcome)
@@ -207,32 +244,35 @@ class _Audit:
                 ):
                     self.agreement[row] = Agreement.UNREADABLE
 
-    def _check_chain(self, scheme: Scheme, rows: Array) -> tuple[int, int, dict[Doubt, Array]]:
-        from pfschemes.audit.chains import check_chain
-
-        differs = np.isin(self.agreement[rows], _DIFFERENT)
-        result = check_chain(
-            self.history, scheme, rows, differs, self.call.max_steps, self.catalogue, self.progress
-        )
-        self.groups += result.groups
-        self.notes += result.notes
-        return result.anchored, result.links, result.doubts
-
-    def _explain_mismatches(self, scheme: Scheme, rows: Array, doubts: dict[Doubt, Array]) -> None:
-        if not np.isin(self.agreement[rows], _DIFFERENT).any():
+    def _explain_mismatches(
+        self, mismatches: Mismatches, scheme: Scheme, rows: Array, doubts: dict[Doubt, Array]
+    ) -> None:
+        if not np.isin(self.agreement[rows], DIFFERENT).any():
             return
-        rows = rows[np.isin(self.agreement[rows], [Agreement.MATCHES, *_DIFFERENT])]
+        rows = rows[np.isin(self.agreement[rows], [Agreement.MATCHES, *DIFFERENT])]
         # A stretch is a seed pair's bets by nonce or, where there is no such thing, a file's.
         stretch = self.history.files.codes[rows]
         if "nonce" in scheme.inputs and not scheme.shared_seeds:
             places = np.flatnonzero(np.isin(self.index.order, rows))
-            rows, stretch = (
-                self.index.order[places],
-                np.searchsorted(self.index.starts, places, side="right"),
-            )
-        self.groups += self.mismatches.of_outcomes(
-            scheme, rows, stretch, self.agreement[rows], doubts
-        )
+            rows = self.index.order[places]
+            stretch = np.searchsorted(self.index.starts, places, side="right")
+        self.groups += mismatches.of_outcomes(scheme, rows, stretch, self.agreement[rows], doubts)
+
+    def _finish_payouts(self, payouts: Payouts, rows: Array, mismatches: Mismatches) -> Counts:
+        """Hold the other payouts to their recorded results, and add up what is owed."""
+        payouts.add_recorded(rows[self.agreement[rows] != Agreement.MATCHES], mismatches.excused)
+        for failed in mismatches.failed:
+            self.owed |= payouts.cost_of_false_results(failed)
+        for group, owed in payouts.findings():
+            self.groups.append(group)
+            self.owed |= {
+                row: max(amount, self.owed.get(row, amount)) for row, amount in owed.items()
+            }
+        reported = self.agreement == Agreement.UNREADABLE
+        reported[np.concatenate([rows[:0], *mismatches.failed])] = True
+        self.groups += payouts.unchecked(rows, reported)
+        self.notes += payouts.notes()
+        return payouts.counts(rows)
 
     def _check_nonces_and_luck(self) -> list[LuckTest]:
         history, skipped = self.history, Luck(SKIPPED)

@@ -175,9 +175,9 @@ class LocatedRounds:
         return self._rows_by_anchor[chain.anchor.hash]
 
     def has_salt_of(self, chain: KnownChain) -> Array:
-        """The rows that have a chain's salt: all, if it is no input or the anchor binds none."""
+        """The rows that have a chain's salt or none: all, if no salt is bound as an input."""
         bound = chain.anchor.salt if "client_seed" in self.scheme.inputs else None
-        return self.rounds.salt.array(lambda given: bound in (None, given), bool)
+        return self.rounds.salt.array(lambda given: given is None or bound in (None, given), bool)
 
     def _try_other_link(self, chains: list[KnownChain]) -> None:
         """Look on chains with another link for the hashes that ours has joined to nothing."""

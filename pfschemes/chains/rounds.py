@@ -42,6 +42,12 @@ class RoundsCheck:
     anchored: Array
     # Its hash is not of the chain's form, so an outcome computed from it means nothing.
     malformed: Array
+    # Rows whose hashes are known to lie on one chain share a `run`, and `depth` rises as it is
+    # played. A hash that is joined to nothing has the run -1.
+    run: Array
+    depth: Array
+    # For the rows that gave no salt: each anchor's salt, with the rows that reach it.
+    salts: dict[str, Array] = field(default_factory=dict)
     # How many distinct hashes lead straight to another row's.
     links: int = 0
     problems: list[Problem] = field(default_factory=list)
@@ -64,7 +70,9 @@ def check_rounds(
     """Check one chain scheme's rows, given in file order. `max_steps` 0 looks for no anchor."""
     link = Link(scheme)
     rounds, rows = _read(scheme, link, hashes, games, salts)
-    check = RoundsCheck(np.zeros(len(hashes), bool), np.ones(len(hashes), bool))
+    check = RoundsCheck(
+        np.zeros(len(hashes), bool), np.ones(len(hashes), bool), *np.full((2, len(hashes)), -1)
+    )
     check.malformed[rows] = False
     if len(rows):
         chains = chains_of_game(scheme, catalogue) if max_steps != 0 else []
@@ -113,11 +121,18 @@ class _Classifier:
 
     def classify(self, max_steps: int | None) -> None:
         located = self.located
-        self._check.links = int(located.walks.linked.sum())
+        walks, node = located.walks, self.rounds.node
+        self._check.links = int(walks.linked.sum())
+        self._check.run[self._rows] = np.where(walks.isolated[node], -1, walks.root[node])
+        self._check.depth[self._rows] = walks.depth[node]
         own = [chain for chain in located.chains if chain.era is self.scheme]
         others = [chain for chain in located.chains if chain.era is not self.scheme]
         for chain in own:
             self._accept(chain)
+        for chain in located.chains:
+            unsalted = located.on(chain) & ~self.rounds.salt.array(bool, bool)
+            if chain.anchor.salt and "client_seed" in self.scheme.inputs and unsalted.any():
+                self._check.salts[chain.anchor.salt] = self._rows[unsalted]
         for chain in others:
             self._report_other_era(chain, self._numbered_rightly(chain))
         self._report_breaks(own)

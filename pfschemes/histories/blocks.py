@@ -23,6 +23,7 @@ from pfschemes.sources import JSON_DECODER, Record, Source
 # Few enough that the rows stay in the processor's cache while each column is picked out of them.
 BLOCK_ROWS = 2_048
 HEADER_WITHIN = 50
+_SAMPLE_ROWS = 40
 # Ids, times and amounts are held at one width, so one long cell must not set it.
 MAX_SHORT_CELL = 128
 _HASH = re.compile(r"\s*(0x)?[0-9a-fA-F]{32,}\s*")
@@ -74,9 +75,18 @@ class Block:
     unfinished: bool = False
     share_read: float = 1.0
     from_records: bool = False
+    sheet: str = ""
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    def header(self, name: str) -> str:
+        return self.headers[self.places[name]] if name in self.places else ""
+
+    def sample(self, place: int) -> list[str]:
+        """Some cells of a column, from all over the block."""
+        rows = np.linspace(0, len(self) - 1, min(len(self), _SAMPLE_ROWS)).astype(int)
+        return list(map(self.column(place).text, rows.tolist()))
 
     def cells(self, name: str) -> Cells | None:
         return self.column(self.places[name]) if name in self.places else None
@@ -193,8 +203,9 @@ def as_cells(values: list[Any], are_outcomes: bool) -> list[Any]:
     """Records' values as the text that a table would hold. Outcomes may stay lists."""
     if set(map(type, values)) == {str}:
         return values
+    # A table library writes an empty cell as NaN, which alone is not equal to itself.
     as_text = as_claim if are_outcomes else _text
-    return ["" if value is None else as_text(value) for value in values]
+    return ["" if value is None or value != value else as_text(value) for value in values]
 
 
 def _text(value: Any) -> str:

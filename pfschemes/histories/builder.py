@@ -8,12 +8,13 @@ import numpy as np
 
 from pfschemes._util.columns import Array, Coded
 from pfschemes._util.jobs import Progress
-from pfschemes.batches import take_column
 from pfschemes.histories.blocks import Block
 from pfschemes.histories.history import History, Ids, ReadOptions
-from pfschemes.histories.numbers import ABSENT, Amounts, read_amounts
+from pfschemes.histories.money import AMOUNT_COLUMNS, read_money
+from pfschemes.histories.numbers import ABSENT, Amounts
 from pfschemes.histories.rows import Rows, file_mark, non_bet_rows
 from pfschemes.histories.scheme_names import Schemes
+from pfschemes.histories.terms import TermColumns
 from pfschemes.histories.times import TimeReader
 from pfschemes.schemes.compare import Claim, claim_number
 
@@ -77,19 +78,25 @@ class GrowingAmounts:
     def __init__(self) -> None:
         self._values = GrowingArray(np.float64, np.nan)
         self._places = GrowingArray(np.int8, ABSENT)
+        self._scientific = GrowingArray(bool)
         self._long: dict[int, Any] = {}
         self._rows = 0
 
     def add(self, rows: int, amounts: Amounts | None) -> None:
         self._values.add(rows, amounts.values if amounts else None)
         self._places.add(rows, amounts.places if amounts else None)
+        self._scientific.add(
+            rows, amounts.scientific if amounts and amounts.scientific.any() else None
+        )
         self._long.update(
             {self._rows + row: amount for row, amount in (amounts.long if amounts else {}).items()}
         )
         self._rows += rows
 
     def done(self) -> Amounts:
-        return Amounts(self._values.done(), self._places.done(), self._long)
+        return Amounts(
+            self._values.done(), self._places.done(), self._scientific.done(), self._long
+        )
 
 
 NO_SCHEME = "it names no scheme; give one with --scheme (see: pfschemes list)"
@@ -109,7 +116,7 @@ class GrowingIds:
         self._blocks.append(ids)
 
     def done(self) -> Ids:
-        return Ids(np.array(self._starts[:-1]), self._blocks)
+        return Ids(np.array(self._starts), self._blocks)
 
 
 class HistoryBuilder:
@@ -119,17 +126,20 @@ class HistoryBuilder:
         self.notes: list[str] = []
         self.headers: set[str] = set()
         self._names_schemes = False
+        self._scheme_ids: set[str] = set()
         self._unfinished: dict[int, str] = {}
+        self._unused: dict[str, dict[str, None]] = {}
         self._claims = GrowingCoded[Claim]()
         # The other columns of the `History`, by its names for them.
         self._columns: dict[str, Any] = {
             **{
                 name: GrowingCoded()
-                for name in ("files", "pairs", "terms", "currencies", "problems")
+                for name in ("files", "pairs", "terms", "currencies", "problems", "sheets")
             },
             **{name: GrowingArray(np.int64, ABSENT) for name in ("nonces", "games")},
-            **{name: GrowingArray(np.float64, np.nan) for name in ("times", "targets")},
-            **{name: GrowingAmounts() for name in ("stakes", "payouts")},
+            **{name: GrowingArray(np.float64, np.nan) for name in ("times", "targets", "stops")},
+            **{name: GrowingAmounts() for name in AMOUNT_COLUMNS.values()},
+            **{name: GrowingCoded() for name in ("statuses", "money_problems")},
             "lines": GrowingArray(np.int32),
             "ids": GrowingIds(),
         }
@@ -155,52 +165,44 @@ class HistoryBuilder:
         ids, scheme_doubts = rows.scheme_ids(games)
         if self.needs_scheme:
             rows.refuse(ids.map(lambda name: "" if name else NO_SCHEME))
-        pairs = rows.pairs(ids, scheme_doubts)
+        terms = TermColumns(rows, ids)
+        pairs = rows.pairs(ids, [scheme_doubts, terms.doubts()])
         rows.check_needs(ids, nonces, claims)
-        terms, targets = rows.terms(ids)
+        columns: dict[str, Any] = {
+            "files": Coded.repeat(name, len(block)),
+            "sheets": Coded.repeat(block.sheet, len(block)),
+            "lines": block.lines,
+            "pairs": pairs,
+            "nonces": nonces,
+            "games": games,
+            **terms.read(),
+            **read_money(block, rows.mark, terms.unused),
+            "problems": rows.problems,
+            "times": rows.padded("time"),
+            "ids": rows.padded("bet_id"),
+        }
+        self._scheme_ids.update(ids.values)
+        self._unused.setdefault(name, {}).update(dict.fromkeys(terms.unused))
         failed = np.flatnonzero(rows.problems.codes)
         blank, totals = non_bet_rows(name, block, failed, self.given.columns)
         self.notes += [
             f"{name}:{line}: a row of totals, not a bet." for line in block.lines[totals]
         ]
-        if other_unit := rows.payout_in_other_unit():
-            self.notes.append(f"{name}: stakes were left out, as {other_unit}.")
         kept = np.delete(np.arange(len(block)), np.concatenate([blank, totals]))
-        count = len(kept)
-        if not count:
+        if not len(kept):
             return
-        keep = kept if count < len(block) else slice(None)
-
-        def short(field: str) -> Array | None:
-            cells = block.cells(field)
-            return np.ascontiguousarray(cells.padded()[keep]) if cells else None
-
-        def amounts(field: str) -> Amounts | None:
-            cells = short(field)
-            return None if cells is None else read_amounts(cells, rows.mark)
-
-        moments = short("time")
-        columns = {
-            "files": Coded.repeat(name, count),
-            "lines": block.lines[keep],
-            "pairs": pairs.take(keep).compact(),
-            "terms": terms.take(keep),
-            "currencies": rows.text("currency").take(keep).map(str.strip).map(str.lower),
-            "problems": rows.problems.take(keep).compact(),
-            "nonces": take_column(nonces, keep),
-            "games": take_column(games, keep),
-            "targets": take_column(targets, keep),
-            "times": None if moments is None else times.read(moments),
-            "stakes": None if other_unit else amounts("stake"),
-            "payouts": amounts("payout"),
-            "ids": short("bet_id"),
-        }
         for column, values in columns.items():
-            self._columns[column].add(count, values)
-        self._claims.add(count, claims.take(keep), tag=rows.mark)
-        self.rows += count
+            if values is not None and len(kept) < len(block):
+                values = values.take(kept)
+            if values is not None and column == "times":
+                values = times.read(values)
+            self._columns[column].add(
+                len(kept), values.compact() if isinstance(values, Coded) else values
+            )
+        self._claims.add(len(kept), claims.take(kept), tag=rows.mark)
+        self.rows += len(kept)
         if block.unfinished and kept[-1] == len(block) - 1:
-            for field in ("outcome", "payout"):
+            for field in ("outcome", "payout", "profit", "multiplier"):
                 if block.places.get(field) == len(block.headers) - 1:
                     self._unfinished.setdefault(self.rows - 1, field)
 
@@ -215,6 +217,11 @@ class HistoryBuilder:
             schemes=self.schemes.known,
             unknown_schemes=self.schemes.unknown,
             unfinished=self._unfinished,
+            given_scheme=self.schemes.default.id if self.schemes.default else None,
+            schemes_as_read=frozenset(self._scheme_ids),
+            unused_columns={
+                name: list(headers) for name, headers in self._unused.items() if headers
+            },
             names_schemes=self._names_schemes,
             notes=self.notes,
         )

@@ -31,6 +31,8 @@ class Dialect:
     separator: str
     # A space follows each separator, and is no part of the cell.
     spaced: bool
+    # The table was printed, with spaces on both sides of each separator.
+    padded: bool
     line: int
 
     def reader(self, lines: Any) -> Any:
@@ -44,8 +46,9 @@ def find_dialect(source: Source, chosen: Mapping[str, str]) -> Dialect | None:
         for separator in ",;\t|":
             spaced = 0 < line.count(separator) == line.count(f"{separator} ")
             headers = next(csv.reader([line], delimiter=separator, skipinitialspace=spaced), [])
+            padded = all(header[-1:] in ("", " ") for header in headers[:-1]) and len(headers) > 2
             if (score := header_score(headers, chosen)) > best_score:
-                best, best_score = Dialect(headers, separator, spaced, number), score
+                best, best_score = Dialect(headers, separator, spaced, padded, number), score
         if best_score > 3:
             break
     return best
@@ -76,7 +79,7 @@ def _blocks(source: Source, dialect: Dialect, chosen: Mapping[str, str]) -> Iter
         for text, share_read in line_chunks(file, source):
             more = {"mark": mark, "unfinished": text[-1] not in "\r\n", "share_read": share_read}
             block = None
-            if _worth_arrow(source) and not dialect.spaced:
+            if _worth_arrow(source) and not (dialect.spaced or dialect.padded):
                 from pfschemes.histories.arrow import regular_block
 
                 block = regular_block(
@@ -116,6 +119,6 @@ def _rows(
                 f"{source.name}:{line}: a quotation mark is left open, and hides other rows"
             )
         if row:
-            rows.append(row)
+            rows.append([cell.strip(" ") for cell in row] if dialect.padded else row)
             lines.append(line)
     return rows, lines, reader.line_num

@@ -16,12 +16,20 @@ _NAMES = {
     "client_seed": "clientseed playerseed userseed publicseed",
     "nonce": "nonce betnonce",
     "outcome": "outcome roll rolled rollresult luckynumber lucky crashpoint bust bang bangcontent "
-    "result multiplier",
+    "result",
     "bet_id": "betid iid wagerid id",
     "time": "time timestamp datetime createdat placedat bettime date",
     "game": "game gamenumber gameno gameid round roundnumber roundid rowno gamename",
-    "stake": "stake betamount wager wagered amount",
-    "payout": "payout payoutamount winamount amountwon paid",
+    "stake": "stake betamount stakeamount wager wageramount staked betsize amount bet",
+    "wagered": "wagered totalwagered totalbet",
+    "payout": "payout payoutamount winamount amountwon paid paidout winnings returned return "
+    "prize won win",
+    "profit": "profit netprofit profitloss pnl pl net netwin winloss",
+    "multiplier": "payoutmultiplier winmultiplier multiplier multi",
+    "status": "status betstatus",
+    "next_commitment": "nextcommitment nextserverseedhash nextserverseedhashed nextseedhash "
+    "nexthashedserverseed nexthash",
+    "pair_bets": "pairbets betsonpair totalbets betsmade",
     "currency": "currency coin",
     "target": "target targetroll targetmultiplier multipliertarget",
     "cashed_out": "cashedout cashedoutat cashout cashoutat stoppedat",
@@ -40,6 +48,8 @@ _FIELDS_OF_A_SEED = ("server_seed", "commitment", "client_seed", "time", "site")
 _UNIT = re.compile(r"\(\s*([A-Za-z]{3,5}|[xX\u00d7$\u20ac\u00a3\u00a5\u20bf])\s*\)")
 # Often what a bet paid or aimed at, and not its result.
 UNSURE_OUTCOME = "multiplier"
+# Also what a transaction, or a bet's own digest, is called.
+UNSURE_COMMITMENT = "hash"
 
 
 def is_known(header: str) -> bool:
@@ -59,9 +69,12 @@ def unit_of(header: str) -> str:
 
 
 def _lookup(header: str) -> tuple[str, int] | None:
+    return _RANKED.get(plain_name(header)) or _RANKED.get(bare_name(header))
+
+
+def bare_name(header: str) -> str:
     # "Server Seed (Hashed)" is a name of its own, while "Stake (BTC)" only adds a unit.
-    bare = re.sub(r"\((?![^)]*(hash|sha|next|prev))[^)]*\)", "", header.casefold())
-    return _RANKED.get(plain_name(header)) or _RANKED.get(plain_name(bare))
+    return plain_name(re.sub(r"\((?![^)]*(hash|sha|next|prev))[^)]*\)", "", header.casefold()))
 
 
 def match_columns(headers: Sequence[str], chosen: Mapping[str, str]) -> dict[str, int]:
@@ -90,7 +103,32 @@ def match_columns(headers: Sequence[str], chosen: Mapping[str, str]) -> dict[str
             )
         if rank < ranks.get(field, len(_RANKED)):
             columns[field], ranks[field] = place, rank
+    _settle_second_meanings(columns, headers, chosen)
     return columns
+
+
+def _settle_second_meanings(
+    columns: dict[str, int], headers: Sequence[str], chosen: Mapping[str, str]
+) -> None:
+    """Some names stand for one field beside a column of another, and for that other one alone."""
+    if "multiplier" in columns and "outcome" not in columns and "multiplier" not in chosen:
+        plain = (
+            place for place, header in enumerate(headers) if bare_name(header) == UNSURE_OUTCOME
+        )
+        if (place := next(plain, None)) is not None:
+            columns["outcome"] = place
+        if columns["multiplier"] == place:
+            del columns["multiplier"]
+    if "payout" in columns and unit_of(headers[columns["payout"]]) == "x":
+        columns.setdefault("multiplier", columns.pop("payout"))
+    if "wagered" in columns and "stake" not in columns:
+        columns["stake"] = columns.pop("wagered")
+
+
+def words_of(header: str) -> set[str]:
+    """The words of `Mines Count`, `mines_count` or `minesCount`, each without a plural s."""
+    words = re.findall(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])", header)
+    return {word.casefold().removesuffix("s") for word in words}
 
 
 def check_chosen(chosen: Mapping[str, str], headers: set[str], parameters: set[str]) -> None:

@@ -34,7 +34,10 @@ class ReadOptions:
 
 
 # A bet's parameters and choices, as pairs of name and text.
-Terms: TypeAlias = tuple[tuple[str, str], ...]
+Terms: TypeAlias = tuple[tuple[str, Any], ...]
+
+
+_MIXERS = np.array([pow(0x9E3779B97F4A7C15, power, 2**64) for power in range(1, 17)], np.uint64)
 
 
 class SeedPair(NamedTuple):
@@ -47,6 +50,9 @@ class SeedPair(NamedTuple):
     account: str = ""
     # Why a mismatch in these bets may be the file's fault.
     doubts: tuple[Doubt, ...] = ()
+    # What the records claim of the pair: the hash announced for the next seed, and its bets.
+    next_commitment: str = ""
+    bet_count: int = -1
 
     def __repr__(self) -> str:
         return f"<SeedPair of {self.scheme}>"
@@ -56,11 +62,23 @@ class SeedPair(NamedTuple):
 class Ids:
     """Bet ids as bytes, left in the blocks in which they were read to save a copy."""
 
+    # The first row of each block, and then the number of rows.
     starts: Array
     blocks: Sequence[Array | None]
 
     def any(self) -> bool:
         return any(block is not None for block in self.blocks)
+
+    def fingerprints(self) -> Array:
+        """A number for each row, which is equal for equal ids and 0 for none."""
+        parts = []
+        for rows, block in zip(np.diff(self.starts).tolist(), self.blocks, strict=True):
+            words = -(-block.itemsize // 8) if block is not None else 0
+            table = np.zeros((rows, 0), np.uint64)
+            if block is not None:
+                table = block.astype(f"S{8 * words}").view(np.uint64).reshape(rows, words)
+            parts.append(table @ _MIXERS[:words])
+        return np.concatenate(parts)
 
     def take(self, rows: Array) -> Array:
         width = max((block.itemsize for block in self.blocks if block is not None), default=1)
@@ -83,7 +101,8 @@ class Ids:
 # The fields of a `History` that have a value for each row.
 _COLUMNS = (
     *("files", "lines", "pairs", "nonces", "games", "times", "claims", "terms", "targets"),
-    *("currencies", "stakes", "payouts", "ids", "problems"),
+    *("stops", "currencies", "stakes", "wagered", "payouts", "profits", "multipliers"),
+    *("statuses", "money_problems", "ids", "sheets", "problems"),
 )
 
 
@@ -101,9 +120,20 @@ class History:
     claim_numbers: Array
     terms: Coded[Terms]
     targets: Array
+    # Where a player cashed out by hand. Unlike a target, this was not fixed before the result.
+    stops: Array
     currencies: Coded[str]
     stakes: Amounts
+    # The stake with any doubles, splits and side bets.
+    wagered: Amounts
+    # Three ways to say what a bet was paid. A row may state any of them.
     payouts: Amounts
+    profits: Amounts
+    multipliers: Amounts
+    statuses: Coded[str]
+    # Why a row's money cannot be checked, where reading it showed that; empty for the rest.
+    money_problems: Coded[str]
+    sheets: Coded[str]
     ids: Ids
     # Why a row cannot be checked at all; empty for the rest.
     problems: Coded[str]
@@ -116,6 +146,13 @@ class History:
     unfinished: Mapping[int, str] = field(default_factory=dict)
     # True if any file has a column of schemes, which then outranks the one that was given.
     names_schemes: bool = False
+    # For each file, the headers of the columns that nothing was read from.
+    unused_columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # The id of the scheme that the user named, and those that the rows had before any correction.
+    given_scheme: str | None = None
+    schemes_as_read: frozenset[str] = frozenset()
+    # Bets that make no claim of fairness. They have no rows.
+    out_of_scope: int = 0
     sources: Sequence[Source] = ()
     notes: Sequence[str] = ()
 
@@ -125,8 +162,14 @@ class History:
     def take(self, rows: Array) -> "History":
         columns = {name: getattr(self, name).take(rows) for name in _COLUMNS}
         columns["pairs"] = columns["pairs"].compact()
-        columns["ids"] = Ids(np.zeros(1, np.int64), [columns["ids"]])
+        columns["ids"] = Ids(np.array([0, len(rows)]), [columns["ids"]])
         return replace(self, **columns, unfinished={})
+
+    @property
+    def states_money(self) -> Array:
+        """True for each row that says what its bet was paid."""
+        stated: Array = self.payouts.stated | self.profits.stated | self.multipliers.stated
+        return stated
 
     def by_scheme(self, rows: Array) -> list[tuple[Scheme, Array]]:
         """These rows, which must have known schemes, parted by scheme."""

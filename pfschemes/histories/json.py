@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from pfschemes._util.text import texts_within
@@ -38,8 +39,12 @@ def json_content(source: Source, chosen: Mapping[str, str]) -> Content:
     lists = {key: value for key, value in document.items() if isinstance(value, list)}
     named = [key for key in _BET_LISTS if key in lists][:1]
     keys = [key for key, items in lists.items() if key == "bets" or _has_bets(items, chosen)]
-    if keys := keys or named:
-        blocks = (block for key in keys for block in _list_blocks(source, key, chosen))
+    nested = [items for items in _lists_below(document, keys or named) if _has_bets(items, chosen)]
+    if (keys := keys or named) or nested:
+        blocks = chain(
+            (block for key in keys for block in _list_blocks(source, key, chosen)),
+            record_blocks((_record(item, 1) for items in nested for item in items), chosen),
+        )
         notes = [
             f"the list {shown(key)} was passed over, as it holds no bets that can be checked."
             for key, items in lists.items()
@@ -47,6 +52,17 @@ def json_content(source: Source, chosen: Mapping[str, str]) -> Content:
         ]
         return Content(blocks, texts_within(document.get("seeds")), notes)
     return Content(record_blocks([Record(document, 1)], chosen))
+
+
+def _lists_below(document: dict[str, Any], read: list[str]) -> Iterator[list[Any]]:
+    """Every list within the document's other members, at any depth."""
+    pending = [value for key, value in document.items() if key not in read]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, list):
+            yield value
+        if isinstance(value, dict | list):
+            pending += value.values() if isinstance(value, dict) else value
 
 
 def _has_bets(items: list[Any], chosen: Mapping[str, str]) -> bool:

@@ -19,6 +19,9 @@ _DIGITS_IN_A_DOUBLE = 15
 _MOST_PLACES = 60
 _POWERS = 10 ** np.arange(_MOST_DIGITS + 1)
 _TIMES = re.compile(r"\d\s*[xX\u00d7]$|^[xX\u00d7]\s*\d")
+_BRACKETED = re.compile(r"^\((.*)\)$")
+# As a spreadsheet writes a number that is too wide for its cell.
+_FEW_DIGITS = re.compile(r"\d[.,]\d+[eE][-+]?\d")
 _CURRENCY_CODE = re.compile(r"^\s*[A-Za-z]{3,5}\s+|\s*[A-Za-z]{3,5}\s*$")
 
 
@@ -82,7 +85,15 @@ class Amounts:
 
     values: Array
     places: Array
+    # True where an exponent was written, so that the places are the cell's and not its column's.
+    scientific: Array
     long: dict[int, Decimal] = field(default_factory=dict)
+
+    @property
+    def stated(self) -> Array:
+        """True for each row that has an amount, even one that cannot be read."""
+        stated: Array = self.places != ABSENT
+        return stated
 
     def exact(self, row: int) -> Decimal:
         return self.long.get(row) or Decimal(repr(float(self.values[row])))
@@ -95,27 +106,58 @@ class Amounts:
     def take(self, rows: Array) -> "Amounts":
         kept = np.flatnonzero(np.isin(rows, list(self.long))).tolist()
         return Amounts(
-            self.values[rows], self.places[rows], {row: self.long[rows[row]] for row in kept}
+            self.values[rows],
+            self.places[rows],
+            self.scientific[rows],
+            {row: self.long[rows[row]] for row in kept},
         )
 
 
-def read_amounts(cells: Array, mark: str | None) -> Amounts:
+def read_amounts(
+    cells: Array, mark: str | None, *, signed: bool = False, is_multiplier: bool = False
+) -> Amounts:
+    """Only a profit is `signed`, and only a multiplier may be written with an x."""
+    negative = np.strings.startswith(cells, b"-") if signed else False
+    if np.any(negative):
+        cells = np.where(negative, np.strings.lstrip(cells, b"-"), cells)
     units, places, plain, empty = read_digits(cells, mark)
     simple = plain & (units < 10**_DIGITS_IN_A_DOUBLE)
     values = np.where(simple, units / _POWERS[places * simple], np.nan)
-    amounts = Amounts(values, np.where(simple, places, np.int8(ABSENT)))
+    amounts = Amounts(values, np.where(simple, places, np.int8(ABSENT)), np.zeros(len(cells), bool))
     for row, text in _others(cells, np.flatnonzero(~simple & ~empty)):
-        number = read_number(_CURRENCY_CODE.sub("", text), mark)
-        is_multiplier = number is not None and _TIMES.search(text)
-        if number is None or is_multiplier or not 0 <= number < 10**_MOST_PLACES:
+        bare = _CURRENCY_CODE.sub("", text)
+        # Accountants put a loss in brackets.
+        number = read_number(_BRACKETED.sub(r"-\1", bare) if signed else bare, mark)
+        misplaced = not is_multiplier and _TIMES.search(text)
+        if (
+            number is None
+            or misplaced
+            or abs(number) >= 10**_MOST_PLACES
+            or (number < 0 and not signed)
+        ):
             amounts.places[row] = UNREADABLE if text else ABSENT
             continue
+        amounts.scientific[row] = bool(number and _FEW_DIGITS.search(bare))
         number = without_noise(number)
         values[row] = float(number)
         if Decimal(repr(float(number))) != number:
             amounts.long[row] = number
         amounts.places[row] = min(max(-int(number.as_tuple().exponent), 0), _MOST_PLACES)
+    if np.any(negative):
+        values[negative] *= -1
+        amounts.long.update(
+            {row: -number for row, number in amounts.long.items() if values[row] < 0 < number}
+        )
     return amounts
+
+
+def units_of(cells: Array) -> Array:
+    """What each amount has beside its number, such as `mbtc` or `$`."""
+    units: Array = np.strings.strip(cells, b"0123456789.,+-()' ")
+    if (units == b"").all():
+        return units
+    # What is left of an exponent is no unit.
+    return np.strings.lower(np.where(np.strings.lower(units) == b"e", b"", units))
 
 
 def without_noise(number: Decimal) -> Decimal:

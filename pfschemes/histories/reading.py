@@ -68,6 +68,7 @@ class _Reading:
         self.given, self.catalogue, self.progress = given, catalogue, progress
         self.builder = HistoryBuilder(given, Schemes(catalogue, given.scheme), needs_scheme)
         self.revealed: list[str] = []
+        self._by_size: dict[int, list[Source]] = {}
         self.sources: dict[object, Source] = {}
 
     def add_seeds(self, source: Source) -> None:
@@ -116,6 +117,9 @@ class _Reading:
         identity = source.path.resolve() if source.path else source
         if self.sources.setdefault(identity, source) is not source:
             return
+        if twin := self._equal_to(source):
+            self.builder.notes.append(f"{source.name} is a copy of {twin.name}, and counts once.")
+            return
         if looks_like_seeds(source):
             self.revealed += read_seeds(source)
             self.builder.notes.append(f"{source.name}: read as a list of revealed seeds.")
@@ -127,6 +131,15 @@ class _Reading:
             raise InputError(f"{source.name}: there are no bets in it")
         self.revealed += seeds
         self.builder.notes += [f"{source.name}: {note}" for note in notes]
+
+    def _equal_to(self, source: Source) -> Source | None:
+        """A file of bets that was read before and has the same bytes."""
+        same_size = self._by_size.setdefault(source.size, [])
+        for other in same_size:
+            if other.head_bytes == source.head_bytes and other.sha256() == source.sha256():
+                return other
+        same_size.append(source)
+        return None
 
     def _of_bets(self, source: Source, blocks: Iterator[Block]) -> Iterator[Block]:
         """The blocks that hold bets. A table of seeds, as on another sheet, gives up its seeds."""

@@ -1,7 +1,7 @@
 """Turns one block of text into typed columns, and says what is wrong with each row that fails."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from operator import not_
 from typing import Any
@@ -9,32 +9,37 @@ from typing import Any
 import numpy as np
 
 from pfschemes._util.columns import Array, Coded, combine
-from pfschemes._util.text import decimal_mark, plain_name, read_number, tidy_hex
+from pfschemes._util.text import ROUNDED_NUMBER, decimal_mark, plain_name, tidy_hex
 from pfschemes.doubts import Doubt, Reason, doubt
 from pfschemes.errors import InputError, shown
-from pfschemes.histories.blocks import Block, header_score, params_of
-from pfschemes.histories.fields import FIELDS, UNSURE_OUTCOME, is_known, match_columns, unit_of
-from pfschemes.histories.history import ReadOptions, SeedPair, Terms
-from pfschemes.histories.numbers import UNREADABLE, read_counts, without_noise
-from pfschemes.histories.scheme_names import Schemes, parameter_names
+from pfschemes.histories.blocks import Block, header_score
+from pfschemes.histories.fields import (
+    FIELDS,
+    UNSURE_COMMITMENT,
+    UNSURE_OUTCOME,
+    bare_name,
+    match_columns,
+)
+from pfschemes.histories.history import ReadOptions, SeedPair
+from pfschemes.histories.numbers import UNREADABLE, read_counts
+from pfschemes.histories.scheme_names import Schemes
 from pfschemes.schemes.compare import Claim
 from pfschemes.schemes.scheme import Scheme
 
-_SAMPLE_ROWS = 40
 _BAD_NONCE = "the nonce {} is not a whole number from 0 up, of at most 18 digits"
 _NOT_UTF8 = "a seed has a character that is not UTF-8; save the file again as UTF-8"
-_ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
+_COUNT = re.compile(r"[0-9]{1,18}")
+_NO_HASH = re.compile(r"\W*(n/?a|nan|null|none)?\W*")
 
 
 def file_mark(block: Block, given: ReadOptions) -> str | None:
     """The decimal mark of a file, from its first block."""
     if given.decimal_mark:
         return given.decimal_mark
-    rows = np.linspace(0, len(block) - 1, min(len(block), _SAMPLE_ROWS)).astype(int).tolist()
     # An outcome such as "3,17" may be a list, so amounts speak first.
-    for names in (("stake", "payout", "target"), ("outcome",)):
-        columns = filter(None, map(block.cells, names))
-        if mark := decimal_mark(cells.text(row) for cells in columns for row in rows):
+    for names in (("stake", "payout", "profit", "target"), ("outcome",)):
+        places = (block.places[name] for name in names if name in block.places)
+        if mark := decimal_mark(cell for place in places for cell in block.sample(place)):
             return mark
     return block.mark
 
@@ -65,6 +70,10 @@ class Rows:
         if rows.any():
             self.refuse(Coded(["", reason], rows.astype(np.int32)))
 
+    def padded(self, name: str) -> Array | None:
+        cells = self.block.cells(name)
+        return np.ascontiguousarray(cells.padded()) if cells else None
+
     def counts(self, name: str) -> Array | None:
         cells = self.block.cells(name)
         return read_counts(cells.padded(), self.mark) if cells else None
@@ -83,41 +92,50 @@ class Rows:
         ]
         return ids, Coded(doubts, ids.codes)
 
-    def pairs(self, ids: Coded[str], scheme_doubts: Coded[Doubt | None]) -> Coded[SeedPair]:
+    def pairs(self, ids: Coded[str], noted: list[Coded[Doubt | None]]) -> Coded[SeedPair]:
+        """`noted` are the doubts that other columns have raised."""
+        rows = len(self.block)
         server, client = self.text("server_seed"), self.text("client_seed")
         if given := self.given.client_seed:
-            salt_is_fixed = self._where(ids, lambda scheme: "client_seed" not in scheme.inputs)
+            salt_is_fixed = self.where(ids, lambda scheme: "client_seed" not in scheme.inputs)
             client = _either(salt_is_fixed, client, client.map(lambda seed: seed or given))
-        commitment = self.text("commitment").map(str.strip).map(str.lower)
-        if (on_chain := self._where(ids, lambda scheme: bool(scheme.chain))).any():
-            # A chain game's "hash" column is its seed, and hex has no place for white space.
-            hashes = _either(server.array(bool, bool), server, commitment)
-            hashes = hashes.map(tidy_hex)
-            server, commitment = (
-                _either(on_chain, hashes, server),
-                _either(on_chain, self.text(""), commitment),
+        commitment = self.text("commitment").map(_hash)
+        if (on_chain := self.where(ids, lambda scheme: bool(scheme.chain))).any():
+            # Where a chain game has one hash, that is its seed, whatever the column is called.
+            hash_is_seed = on_chain & ~server.array(bool, bool)
+            server = _either(
+                on_chain, _either(hash_is_seed, commitment, server).map(tidy_hex), server
             )
+            commitment = _either(hash_is_seed, self.text(""), commitment)
         self.refuse_where(_holding("\ufffd", server) | _holding("\ufffd", client), _NOT_UTF8)
         lacks_client = ~client.array(bool, bool) & self._needing("client_seed", ids)
-        self.refuse_where(lacks_client, self._missing("client_seed"))
-        rows = len(self.block)
-        noted = [scheme_doubts, Coded.repeat(self._unsure_outcome(), rows)]
-        if self.block.doubts:
-            noted.insert(0, self.block.doubts)
+        self.refuse_where(
+            lacks_client & ~self.where(ids, _anchors_hold_salts), self._missing("client_seed")
+        )
+        noted = [*filter(None, [self.block.doubts]), *noted]
+        noted += [Coded.repeat(found, rows) for found in self._guessed_columns()]
         for seeds in (server, client):
             if _holding("E+", seeds).any():
-                rounded = seeds.array(lambda seed: bool(_ROUNDED.fullmatch(seed)), bool)
-                noted.insert(0, Coded([None, doubt(Reason.SEED_ROUNDED)], rounded.astype(np.int32)))
-        doubts = combine(noted, rows).map(lambda found: tuple(filter(None, found)))
-        columns = [ids, server, commitment, client, self.text("account"), doubts]
+                rounded = seeds.array(lambda seed: bool(ROUNDED_NUMBER.fullmatch(seed)), np.int32)
+                noted.insert(0, Coded([None, doubt(Reason.SEED_ROUNDED)], rounded))
+        columns = [
+            *(ids, server, commitment, client, self.text("account")),
+            combine(noted, rows).map(lambda found: tuple(filter(None, found))),
+            self.text("next_commitment").map(_hash),
+            self.text("pair_bets").map(lambda text: int(text) if _COUNT.fullmatch(text) else -1),
+        ]
         # As `SeedPair._make`, with no Python call for each.
-        return combine(columns, len(self.block)).map(partial(tuple.__new__, SeedPair))
+        return combine(columns, rows).map(partial(tuple.__new__, SeedPair))
 
-    def _unsure_outcome(self) -> Doubt | None:
-        header = self._header("outcome")
-        if "outcome" in self.given.columns or not plain_name(header).startswith(UNSURE_OUTCOME):
-            return None
-        return doubt(Reason.OUTCOME_COLUMN_GUESSED, shown(header), plain_name(header))
+    def _guessed_columns(self) -> Iterator[Doubt]:
+        guesses = (
+            ("outcome", UNSURE_OUTCOME, Reason.OUTCOME_COLUMN_GUESSED),
+            ("commitment", UNSURE_COMMITMENT, Reason.COMMITMENT_COLUMN_GUESSED),
+        )
+        for field, unsure, reason in guesses:
+            header = self.block.header(field)
+            if field not in self.given.columns and bare_name(header) == unsure:
+                yield doubt(reason, shown(header), plain_name(header))
 
     def check_needs(self, ids: Coded[str], nonces: Array | None, claims: Coded[Claim]) -> None:
         """Refuse the rows that lack a nonce or an outcome."""
@@ -129,18 +147,16 @@ class Rows:
             uses_nonce &= nonces < 0
         self.refuse_where(uses_nonce, self._missing("nonce"))
         self.refuse_where(claims.array(not_, bool), self._missing("outcome"))
-        if (header := self._header("outcome")) in claims.values:
+        if (header := self.block.header("outcome")) in claims.values:
             self.refuse_where(claims.codes == claims.values.index(header), "a header, not a bet")
 
-    def _where(self, ids: Coded[str], test: Callable[[Scheme], bool]) -> Array:
+    def where(self, ids: Coded[str], test: Callable[[Scheme], bool]) -> Array:
         return ids.map(self.schemes.get).array(
             lambda scheme: scheme is not None and test(scheme), bool
         )
 
     def _needing(self, name: str, ids: Coded[str]) -> Array:
-        return self._where(
-            ids, lambda scheme: name in scheme.inputs and name not in scheme.defaults
-        )
+        return self.where(ids, lambda scheme: name in scheme.inputs and name not in scheme.defaults)
 
     def _missing(self, name: str) -> str:
         if name in self.block.places:
@@ -148,77 +164,14 @@ class Rows:
         option = " or give --client-seed" * (name == "client_seed")
         return f"there is no {name} column; name it with --column {name}=HEADER{option}"
 
-    def terms(self, ids: Coded[str]) -> tuple[Coded[Terms], Array | None]:
-        """Each row's parameters and choices, and apart from them its target."""
-        rows = len(self.block)
-        columns = self._parameters(ids)
-        objects = self.text("params").map(params_of)
-        self.refuse(
-            objects.map(lambda params: "params is not a JSON object" if params is None else "")
-        )
-        given = {
-            name: str(value) if isinstance(value, int | float) else value
-            for name, value in self.given.params.items()
-        }
 
-        def merged(cells: tuple[Any, ...]) -> dict[str, Any]:
-            texts = zip(columns, cells[1:], strict=True)
-            own = {name: text for name, text in texts if text.strip()}
-            return {**given, **own, **(cells[0] or {})}
+def _hash(text: str) -> str:
+    tidy = tidy_hex(text)
+    return "" if len(tidy) < 8 and _NO_HASH.fullmatch(tidy) else tidy
 
-        values = combine([objects, *columns.values()], rows).map(merged)
-        among_terms = values.map(lambda terms: str(terms.get("target", ""))).merged()
-        targets = combine([self.text("target"), among_terms], rows)
-        numbers = targets.array(
-            lambda texts: self._target(texts[0].strip() or texts[1]), np.float64
-        )
-        numbers = self._targets_in_effect(numbers, ids)
-        terms = values.map(
-            lambda terms: tuple(sorted((k, _frozen(v)) for k, v in terms.items() if k != "target"))
-        )
-        return terms, None if np.isnan(numbers).all() else numbers
 
-    def _targets_in_effect(self, targets: Array, ids: Coded[str]) -> Array:
-        is_dice = self._where(
-            ids, lambda scheme: scheme.bet is not None and "condition" in scheme.bet.names
-        )
-        if "multiplier" in self._header("target").lower() and "target" not in self.given.columns:
-            # A dice bet's multiplier is not the roll that it must beat.
-            targets = np.where(is_dice, np.nan, targets)
-        if self.block.cells("cashed_out"):
-            # In crash, a player may stop by hand before the target.
-            stops = self.text("cashed_out").array(self._target, np.float64)
-            targets = np.where(~is_dice & (stops >= 1) & (stops < targets), stops, targets)
-        return targets
-
-    def _header(self, name: str) -> str:
-        return self.block.headers[self.block.places[name]] if name in self.block.places else ""
-
-    def payout_in_other_unit(self) -> str:
-        """Why the headers say that stakes and payouts cannot be compared; empty if they do not."""
-        stake, payout = self._header("stake"), self._header("payout")
-        if unit_of(payout) == "x" or len({unit_of(stake), unit_of(payout)} - {""}) > 1:
-            return f"{shown(payout)} is not in the unit of the stake"
-        return ""
-
-    def _parameters(self, ids: Coded[str]) -> dict[str, Coded[Any]]:
-        """The column of each parameter that has one in this block."""
-        names = {"condition"}
-        for name in ids.values:
-            if scheme := self.schemes.get(name):
-                names |= parameter_names(scheme) - {"target"}
-            elif not name:
-                names |= {
-                    header.strip().lower()
-                    for header in self.block.headers
-                    if header and not is_known(header)
-                }
-        keys = {name: f":{plain_name(name)}" for name in sorted(names)} | {"condition": "condition"}
-        return {name: self.text(key) for name, key in keys.items() if key in self.block.places}
-
-    def _target(self, text: str) -> float:
-        number = read_number(text, self.mark)
-        return np.nan if number is None else float(without_noise(number))
+def _anchors_hold_salts(scheme: Scheme) -> bool:
+    return bool(scheme.chain and any(anchor.salt for anchor in scheme.chain.anchors))
 
 
 def _either(test: Array, chosen: Coded[str], other: Coded[str]) -> Coded[str]:
@@ -234,10 +187,6 @@ def _holding(text: str, column: Coded[str]) -> Array:
     return column.array(lambda value: text in value, bool)
 
 
-def _frozen(value: Any) -> Any:
-    return tuple(value) if isinstance(value, list) else value
-
-
 _FIELDS_OF_A_HEADER = 3
 _TOTALS = ("total", "totals", "sum", "grandtotal")
 
@@ -251,7 +200,7 @@ def non_bet_rows(
         columns = [block.column(place) for place in range(len(block.headers))]
         for row in failed.tolist():
             first = next(filter(None, (column.text(row).strip() for column in columns)), "")
-            if not first or first.startswith("```"):
+            if not first.strip("-:+=") or first.startswith("```"):
                 blank.append(row)
             elif plain_name(first) in _TOTALS:
                 totals.append(row)

@@ -11,6 +11,8 @@ from pfschemes._util.columns import Array
 from pfschemes.histories.numbers import read_digits
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+# No bet was placed outside these years, so a date such as 0000-00-00 or 1970-01-01 means none.
+_EARLIEST, _LATEST = (datetime(year, 1, 1, tzinfo=UTC).timestamp() for year in (2005, 2100))
 _ISO_START = "1970-01-01T00:00:00"
 _ISO_DIGITS = np.array([letter.isdigit() for letter in _ISO_START])
 _CLOCK = re.compile(
@@ -28,12 +30,16 @@ class TimeReader:
         self.doubt: str | None = None
 
     def read(self, cells: Array) -> Array:
-        """NaN stands for a time that is absent or cannot be read."""
+        """NaN stands for a time that is absent, unreadable or a database's null."""
+        seconds = self._seconds(cells)
+        return np.where((seconds > _EARLIEST) & (seconds < _LATEST), seconds, np.nan)
+
+    def _seconds(self, cells: Array) -> Array:
         given = cells != b""
         if not given.all():
             seconds = np.full(len(cells), np.nan)
             if given.any():
-                seconds[given] = self.read(cells[given])
+                seconds[given] = self._seconds(cells[given])
             return seconds
         if (iso := _iso(cells)) is not None:
             return iso

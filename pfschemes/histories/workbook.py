@@ -36,7 +36,7 @@ def _blocks(source: Source, chosen: Mapping[str, str], notes: list[str]) -> Iter
         # A sheet of notes may well say "date" or "site".
         if places.keys() & {"server_seed", "commitment", "nonce", "outcome"}:
             above = [row for row in range(top) if is_bet_row(head[row], head[top], places)]
-            yield from _table(sheet, [*above, *range(top + 1, len(sheet))], head[top], places)
+            yield from _table(name, sheet, [*above, *range(top + 1, len(sheet))], head[top], places)
         elif sum(map(has_hash, head)) > 1:
             problem = f"the sheet {shown(name)} has seeds or hashes, but no header of known fields"
             yield from record_blocks([Record({}, 1, f"{problem}; name them with --column")], {})
@@ -45,21 +45,26 @@ def _blocks(source: Source, chosen: Mapping[str, str], notes: list[str]) -> Iter
 
 
 def _table(
-    sheet: list[list[Any]], numbers: list[int], headers: list[str], places: Mapping[str, int]
+    name: str,
+    sheet: list[list[Any]],
+    numbers: list[int],
+    headers: list[str],
+    places: Mapping[str, int],
 ) -> Iterator[Block]:
-    seeds = [places[name] for name in ("server_seed", "client_seed") if name in places]
+    seeds = [places[field] for field in ("server_seed", "client_seed") if field in places]
     for start in range(0, len(numbers), BLOCK_ROWS):
         part = numbers[start : start + BLOCK_ROWS]
         rows = [sheet[number] for number in part]
-        retyped = (any(isinstance(row[place], int | float) for place in seeds) for row in rows)
+        retyped = (any(not isinstance(row[place], str) for place in seeds) for row in rows)
         yield table_block(
             headers,
             places,
             [[cell if type(cell) is str else _text(cell) for cell in row] for row in rows],
             [number + 1 for number in part],
             doubts=Coded.of(
-                doubt(Reason.SEED_STORED_AS_NUMBER) if is_number else None for is_number in retyped
+                doubt(Reason.SEED_CELL_NOT_TEXT) if is_retyped else None for is_retyped in retyped
             ),
+            sheet=name,
             share_read=(start + len(part)) / len(numbers),
         )
 

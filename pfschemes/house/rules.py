@@ -87,7 +87,7 @@ def _in_effect(keys: Mapping[str, Any]) -> dict[str, str]:
 def _without_roles(section: Mapping[str, Any]) -> Mapping[str, Any]:
     """To state whose a parameter is changes no bet."""
     params = {
-        name: {key: value for key, value in keys.items() if key not in ("role", "unit")}
+        name: {key: value for key, value in keys.items() if key not in ("role", "unit", "known")}
         for name, keys in section.get("params", {}).items()
     }
     return {**section, "params": params} if params else section

@@ -25,7 +25,7 @@ def commitments(part: Registration, bets: BetColumns) -> list[str]:
         each = _each_bet(bets)
         found = bets.for_each_row(lambda row: _call(part, str, each[row]))
         hashes = [commitment or "" for commitment in found]
-    return [commitment.lower() for commitment in hashes]
+    return [commitment.lower().removeprefix("0x") for commitment in hashes]
 
 
 def messages(part: Registration, bets: BetColumns, cursor: Any) -> Pieces:

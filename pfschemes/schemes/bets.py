@@ -106,6 +106,13 @@ class BetRule:
         return not self.payout and not (self.multiplier and "stake" in self.multiplier.names)
 
     @cached_property
+    def flat_before_rounding(self) -> bool:
+        """True if the stake enters nowhere but in `payout`, which can then only round it."""
+        return (
+            self.multiplier is not None and "stake" not in self.multiplier.names | self.wins.names
+        )
+
+    @cached_property
     def proportional(self) -> bool:
         """True if twice the stake is always due exactly twice as much."""
         tests = (self.wins, *self.requires)

@@ -1,5 +1,6 @@
 """Compares what a site said with what its scheme gives, however the claim is written."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from enum import IntEnum
 from typing import Any, TypeAlias
@@ -26,6 +27,10 @@ class Agreement(IntEnum):
     # It is not something that the scheme could give: another notation, or cut short.
     UNREADABLE = 3
     NO_OUTCOME = 4
+    # It shows some of the outcome, such as the mine that was hit, and that much is right.
+    PART = 5
+    # The right cards in another order, as when they are listed hand by hand.
+    REORDERED = 6
 
 
 def item_key(item: Any) -> Any:
@@ -44,6 +49,11 @@ class Notation:
 
     def __init__(self, scheme: Scheme, outcomes: Outcomes) -> None:
         self._lengths = outcomes.lengths if scheme.unordered else None
+        self._is_dealt = scheme.stated_result.kind in ("deck", "cards") and not scheme.unordered
+        # In a game of steps, the order is the game.
+        choices = scheme.bet.params.values() if scheme.bet else ()
+        self._has_hands = self._is_dealt and all(choice.role != "steps" for choice in choices)
+        self._has_parts = self._is_dealt or len(self._lengths or ()) == 1
         columns = outcomes.value if outcomes.is_list else [outcomes.value]
         texts = [column for column in columns if isinstance(column, Coded)]
         seen = {item for column in texts for item in column.values if not isinstance(item, list)}
@@ -55,7 +65,7 @@ class Notation:
         fitting = (table for table in tables if seen and all(item in table for item in seen))
         labels = next(fitting, ())
         self._labels = {item_key(label) for label in labels if not isinstance(label, list | dict)}
-        self._letters = set("".join(_words(scheme)).casefold())
+        self._letters = set("".join(scheme_words(scheme)).casefold())
 
     def compare(self, written: list[str], outcome: Any) -> Agreement:
         if isinstance(outcome, str):
@@ -73,10 +83,14 @@ class Notation:
             return Agreement.MATCHES
         foreign = numeric and any(isinstance(item, str) for item in claimed)
         start = expected[: len(claimed)]
-        part = set(claimed) <= set(expected) if self._lengths else claimed == start
+        part = Counter(claimed) <= Counter(expected) if self._lengths else claimed == start
         known = not self._labels or self._labels.issuperset(claimed)
-        if foreign or (part and len(claimed) < len(expected)) or not known:
+        if foreign or not claimed or not known:
             return Agreement.UNREADABLE
+        if part and len(claimed) < len(expected):
+            return Agreement.PART if self._has_parts else Agreement.UNREADABLE
+        if self._has_hands and Counter(claimed) == Counter(expected):
+            return Agreement.REORDERED
         return Agreement.DIFFERS
 
     def _compare_text(self, written: str, outcome: str) -> Agreement:
@@ -101,7 +115,7 @@ class Notation:
         return result
 
 
-def _words(scheme: Scheme) -> Iterator[str]:
+def scheme_words(scheme: Scheme) -> Iterator[str]:
     """The text that a scheme's formulas can build an outcome from."""
     if formulas := scheme.calculation.formulas:
         literals = [formula.literals for formula in formulas.formulas]
@@ -176,10 +190,24 @@ def _compare_numbers(
     rows = rows[np.isfinite(claims[rows]) & np.isfinite(values[rows])]
     if len(rows):
         claim, value = claims[rows], values[rows]
-        blurred = (values.dtype.kind == "f") & (abs(claim - value) <= abs(value) * _DOUBLE_NOISE)
+        blurred = (values.dtype.kind == "f") & _same_but_for_precision(claim, value)
         excused = _excuse(scheme, {**names, "claim": claim, "outcome": value}, len(rows))
+        if scheme.accept and (claims.round(2) != claims).mean() > 0.5:
+            # A column of uncut results in single precision shows 12.8999996 as 12.9.
+            lower = {**names, "claim": claim * (1 - 2.0**-24), "outcome": value}
+            blurred |= _excuse(scheme, lower, len(rows)) == Agreement.MATCHES
         agreement[rows] = np.where(blurred, Agreement.MATCHES, excused)
     return agreement
+
+
+def _same_but_for_precision(claim: Array, value: Array) -> Array:
+    """Whether a claim is the value as a double's last digit, or single precision, would blur it."""
+    with np.errstate(over="ignore"):
+        as_singles = claim.astype(np.float32) == value.astype(np.float32)
+    # Large multipliers that are a cent apart are one number in single precision.
+    both_in_cents = (claim.round(2) == claim) & (value.round(2) == value)
+    same: Array = (abs(claim - value) <= abs(value) * _DOUBLE_NOISE) | (as_singles & ~both_in_cents)
+    return same
 
 
 def _excuse(scheme: Scheme, names: Mapping[str, Any], rows: int) -> Array:

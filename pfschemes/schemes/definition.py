@@ -71,6 +71,13 @@ class Definition:
     def extending(self, base: "Definition") -> "Definition":
         """This definition on top of its base."""
         dropped = _NEVER_INHERITED | {_DISPLACES[key] for key in self.keys if key in _DISPLACES}
+        if (
+            base.site != self.site
+            and not base.is_file
+            and "chain" not in {**base.keys, **self.keys}
+        ):
+            # One site may compute as another does, and still make its seeds in its own way.
+            dropped.add("seeds")
         keys = {key: value for key, value in base.keys.items() if key not in dropped}
         places = {key: place for key, place in base.places.items() if key and key[0] in keys}
         for key, value in self.keys.items():

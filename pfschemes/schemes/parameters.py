@@ -30,10 +30,12 @@ class Parameter:
     # Set if the default is our guess at a house edge: "fixed" or "varies-with-stake".
     assumed: str | None = None
     description: str = ""
-    # Whose it is: the player's "choice", the house's "rule" or "edge", or a round's "input".
+    # The player's "choice" or "steps", the house's "rule" or "edge", or a round's "input".
     role: str = "choice"
     # For an edge: "fraction" or "percent".
     unit: str = "fraction"
+    # For a rule or an edge: what the site is known to use, beside the default.
+    known: tuple[Any, ...] = ()
 
     @staticmethod
     def from_definition(name: str, keys: Mapping[str, Any]) -> "Parameter":
@@ -44,9 +46,17 @@ class Parameter:
         stated = {key: keys[key] for key in _TAKEN_AS_WRITTEN if key in keys}
         enum = tuple(map(Parameter(name, kind).read, keys["enum"])) if "enum" in keys else None
         parameter = Parameter(name, kind, enum=enum, from_length="from" in keys, **stated)
+        parameter = replace(parameter, known=tuple(map(parameter.read, keys.get("known", ()))))
         if "default" not in keys:
             return parameter
         return replace(parameter, default=parameter.read(keys["default"]))
+
+    def is_known(self, value: Any) -> bool:
+        """For a rule of the house: whether the site is known to use this value, if any is known."""
+        values = [*self.known, *([] if self.default is None else [self.default])]
+        if self.assumed == "varies-with-stake":
+            return not self.known or bool(min(values) <= value <= max(values))
+        return not values or self.enum is not None or value in values
 
     def read(self, given: Any) -> Any:
         """The value that text, or a Python value, stands for. A list comes back as a tuple."""

@@ -125,6 +125,14 @@ class SeedShape:
     alphabet: str
     lengths: tuple[int, ...]
 
+    @staticmethod
+    def of(seeds: list[str]) -> "SeedShape | None":
+        """The narrowest shape that these seeds have."""
+        for alphabet, pattern in _ALPHABETS.items() if seeds else ():
+            if all(map(pattern.fullmatch, seeds)):
+                return SeedShape(alphabet, tuple(sorted(set(map(len, seeds)))))
+        return None
+
     def fits(self, text: str) -> bool:
         return len(text) in self.lengths and bool(_ALPHABETS[self.alphabet].fullmatch(text))
 
@@ -195,11 +203,7 @@ def _seed_shape(stated: Mapping[str, Any] | None, vectors: list[Vector]) -> Seed
     """A calculator takes any text for a seed, so only real bets show what the site's look like."""
     if stated:
         return SeedShape(stated["alphabet"], _as_tuple(stated["length"]))
-    seeds = [vector.server_seed for vector in vectors if vector.evidence == "live"]
-    for alphabet, pattern in _ALPHABETS.items() if seeds else ():
-        if all(map(pattern.fullmatch, seeds)):
-            return SeedShape(alphabet, tuple(sorted(set(map(len, seeds)))))
-    return None
+    return SeedShape.of([vector.server_seed for vector in vectors if vector.evidence == "live"])
 
 
 def with_role(name: str, keys: Mapping[str, Any]) -> dict[str, Any]:
@@ -207,7 +211,10 @@ def with_role(name: str, keys: Mapping[str, Any]) -> dict[str, Any]:
     words = name.lower().split("_")
     # A board has an edge too, but that is a whole number.
     named_so = "edge" in words and ("house" in words or keys.get("type") != "integer")
-    role = keys.get("role", "edge" if "assumed" in keys or named_so else "choice")
+    role = "edge" if "assumed" in keys or named_so else "choice"
+    if name in ("steps", "picks") or (keys.get("type") == "array" and "default" not in keys):
+        role = "steps"
+    role = keys.get("role", role)
     default = keys.get("default", 1)
     in_percent = role == "edge" and isinstance(default, int | float) and default >= 0.5
     return {"role": role, "unit": "percent" if in_percent else "fraction", **keys}

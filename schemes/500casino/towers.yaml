@@ -34,7 +34,7 @@ doubt:
   when: difficulty == "hard"
 bet:
   params:
-    picks: {type: array, items: integer, minimum: 0, maximum: 2, description: "The place chosen in each row played, from 0, a fatal one included."}
+    picks: {type: array, role: steps, items: integer, minimum: 0, maximum: 2, description: "The place chosen in each row played, from 0, a fatal one included."}
   requires:
     - len(picks) >= 1 and len(picks) <= 10
     - sum([place >= len(safe[difficulty]) for place in picks]) == 0

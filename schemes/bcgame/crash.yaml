@@ -13,6 +13,7 @@ params:
     maximum: 99
     default: 1
     role: edge
+    known: [2, 4]
     unit: percent
     description: In whole percent. The operator's links give it as r, in binary, so r=100 is 4.
 constants:

@@ -4,7 +4,7 @@ description: The result depends on the house edge, which the site has changed. E
 extends: bcgame/_generator
 evidence: operator
 params:
-  house_edge_percent: {type: number, minimum: 0, maximum: 99, default: 1, role: edge, unit: percent, description: The "he" in the link to the site's calculator.}
+  house_edge_percent: {type: number, minimum: 0, maximum: 99, default: 1, role: edge, unit: percent, known: [2, 4], description: The "he" in the link to the site's calculator.}
 constants:
   known_edges: [1, 2, 4]
 outcome: max(100, floor((100 - house_edge_percent) / (1 - fraction(52)))) / 100

@@ -14,8 +14,8 @@ compare: unordered
 board: {tiles: range(20), columns: 10}
 bet:
   params:
-    steps: {type: integer, minimum: 1, maximum: 19, description: "How many tiles the player stepped on, a fatal one included."}
-    edge: {type: number, minimum: 0, maximum: 0.1, default: 0.008, assumed: varies-with-stake, role: edge, unit: fraction, description: The house edge as a fraction. It grows with the stake.}
+    steps: {type: integer, role: steps, minimum: 1, maximum: 19, description: "How many tiles the player stepped on, a fatal one included."}
+    edge: {type: number, minimum: 0, maximum: 0.1, default: 0.008, assumed: varies-with-stake, role: edge, unit: fraction, known: [0, 0.02], description: The house edge as a fraction. It grows with the stake.}
   requires: ["steps <= 20 - deadly[difficulty]"]
   wins: min(outcome) >= steps
   multiplier: (1 - edge) * comb(20, steps) / comb(20 - deadly[difficulty], steps)

@@ -13,7 +13,7 @@ result: {kind: wheel, minimum: 0, maximum: 47, step: 1}
 bet:
   params:
     target: {type: integer, enum: [2, 4, 8, 16, 24, 48], description: The multiplier of the tier bet on.}
-    edge: {type: number, minimum: 0, maximum: 0.1, default: 0, assumed: varies-with-stake, role: edge, unit: fraction, description: The house edge as a fraction. It grows with the stake.}
+    edge: {type: number, minimum: 0, maximum: 0.1, default: 0, assumed: varies-with-stake, role: edge, unit: fraction, known: [0, 0.02], description: The house edge as a fraction. It grows with the stake.}
   requires: ["target in [tier[1] for tier in tiers]"]
   wins: band(tiers, outcome) == target
   multiplier: target * (1 - edge)

@@ -10,7 +10,7 @@ result: {kind: crash, edge: 0.001}
 accept: floor(claim, 2) == outcome
 bet:
   params:
-    edge: {type: number, minimum: 0, maximum: 0.1, default: 0.001, assumed: varies-with-stake, role: edge, unit: fraction, description: The house edge as a fraction. It grows with the stake.}
+    edge: {type: number, minimum: 0, maximum: 0.1, default: 0.001, assumed: varies-with-stake, role: edge, unit: fraction, known: [0, 0.02], description: The house edge as a fraction. It grows with the stake.}
   requires: [target >= 1]
   wins: outcome >= target
   multiplier: target * (1 - edge)

@@ -12,7 +12,7 @@ doubt:
   when: claim == outcome * 100
 bet:
   params:
-    edge: {type: number, minimum: 0, maximum: 0.1, default: 0.001, assumed: varies-with-stake, role: edge, unit: fraction, description: The house edge as a fraction. It grows with the stake.}
+    edge: {type: number, minimum: 0, maximum: 0.1, default: 0.001, assumed: varies-with-stake, role: edge, unit: fraction, known: [0, 0.02], description: The house edge as a fraction. It grows with the stake.}
   requires: [target > 0 and target < 100]
   wins: outcome > target if condition == "over" else outcome < target
   multiplier: (1 - edge) * 100.01 / (100 - target if condition == "over" else target)

@@ -9,7 +9,7 @@ outcome: 2**32 * 10**6 // (bits(32) + 1) / 10**6
 result: {kind: crash, edge: 0}
 bet:
   params:
-    edge: {type: number, minimum: 0, maximum: 0.1, default: 0.001, assumed: varies-with-stake, role: edge, unit: fraction, description: The house edge as a fraction. It grows with the stake.}
+    edge: {type: number, minimum: 0, maximum: 0.1, default: 0.001, assumed: varies-with-stake, role: edge, unit: fraction, known: [0, 0.02], description: The house edge as a fraction. It grows with the stake.}
   requires: [target >= 1]
   wins: outcome * (1 - edge) >= target
   multiplier: target

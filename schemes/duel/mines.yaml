@@ -12,8 +12,8 @@ compare: unordered
 board: {tiles: range(25)}
 bet:
   params:
-    picks: {type: array, items: integer, minimum: 0, maximum: 24, description: "The tiles opened, a fatal one included."}
-    edge: {type: number, minimum: 0, maximum: 0.1, default: 0.001, assumed: varies-with-stake, role: edge, unit: fraction, description: The house edge as a fraction. It grows with the stake.}
+    picks: {type: array, role: steps, items: integer, minimum: 0, maximum: 24, description: "The tiles opened, a fatal one included."}
+    edge: {type: number, minimum: 0, maximum: 0.1, default: 0.001, assumed: varies-with-stake, role: edge, unit: fraction, known: [0, 0.02], description: The house edge as a fraction. It grows with the stake.}
   requires:
     - len(picks) >= 1 and sum([tile in picks for tile in range(25)]) == len(picks)
   wins: sum([tile in outcome for tile in picks]) == 0

@@ -10,7 +10,7 @@ outcome: join([pick(["H", "T"]) for flip in range(flips)])
 result: {kind: path}
 bet:
   params:
-    picks: {type: array, items: string, description: "The player's call for each flip, H or T."}
+    picks: {type: array, role: choice, items: string, description: "The player's call for each flip, H or T."}
   requires: [len(picks) == flips]
   wins: outcome == join(picks)
   multiplier: 0.99 * 2**flips

@@ -16,7 +16,7 @@ doubt:
   when: len(claim) == len(outcome) and sum([number in claim for number in outcome]) == len(outcome)
 bet:
   params:
-    picks: {type: array, items: integer, minimum: 0, maximum: 63, description: "The tiles opened, a fatal one included."}
+    picks: {type: array, role: steps, items: integer, minimum: 0, maximum: 63, description: "The tiles opened, a fatal one included."}
   requires:
     - len(picks) >= 1 and sum([tile in picks for tile in range(tiles)]) == len(picks)
   wins: sum([tile in outcome for tile in picks]) == 0

@@ -16,7 +16,7 @@ doubt:
   when: len(claim) == len(outcome) and sum([number in claim for number in outcome]) == len(outcome)
 bet:
   params:
-    steps: {type: integer, minimum: 1, maximum: 24, description: "How many lanes the player stepped on, a fatal one included."}
+    steps: {type: integer, role: steps, minimum: 1, maximum: 24, description: "How many lanes the player stepped on, a fatal one included."}
   requires: ["steps <= 25 - traps[difficulty]"]
   wins: min(outcome) >= steps
   multiplier: 0.99 * comb(25, steps) / comb(25 - traps[difficulty], steps)

@@ -23,6 +23,7 @@ params:
     minimum: 2
     default: 25
     role: rule
+    known: [33]
     description: One round in this many is an instant bust. It was 33 earlier on the first chain.
 message: "{client_seed}"
 vectors:

@@ -13,6 +13,14 @@ board: {tiles: range(25)}
 doubt:
   reason: it fits if the tiles are numbered from 1, as some verifiers show them; this scheme numbers them from 0
   when: len(claim) == mines and sum([tile + 1 in claim for tile in outcome]) == mines
+bet:
+  params:
+    picks: {type: array, role: steps, items: integer, minimum: 0, maximum: 24, description: "The tiles opened, a fatal one included."}
+  requires:
+    - len(picks) >= 1 and sum([tile in picks for tile in range(25)]) == len(picks)
+  wins: sum([tile in outcome for tile in picks]) == 0
+  multiplier: 0.99 * comb(25, len(picks)) / comb(25 - mines, len(picks))
+  advertised_return: 0.99
 vectors:
   - server_seed: e8c495e2af38633f6ad42e0da12c8e3de7420d5284d054e36e83fdd2f13db44d
     commitment: ec8cb86c52ac4bfeb60ce5bc2d5d7b7d91036dc543c006febf7ad46ea0636b50

@@ -36,7 +36,6 @@ SLIPS = {
         bets(range(20), client=" player"), client_seed=lambda row: "player"
     ),
     "client_seed=lower": changed(ROWS, client_seed=lambda row: "Player"),
-    "server_seed=lower": changed(ROWS, server_seed=lambda row: row["server_seed"].upper()),
     "server_seed=hex": bets(range(20), game=keyed_by_bytes),
     "outcome=/100": changed(ROWS, outcome=lambda row: round(row["outcome"] * 100)),
     "rounding=round": bets(range(20), game=rounded),
@@ -49,8 +48,8 @@ SLIPS = {
 def test_slip(cli, tmp_path, fix):
     path = write_csv(tmp_path / "my bets.csv", SLIPS[fix] + bets(range(5), "b", "stake/dice"))
     result = cli("verify", path, "--json")
-    assert result.code == 1
-    assert result.json["outcomes"]["mismatched"] > 0
+    assert result.code == 3
+    assert result.json["findings"][0]["kind"] == "inconclusive"
     diagnosis = result.json["findings"][0]["diagnosis"]
     assert (diagnosis["correction"], diagnosis["sure"]) == (fix, True)
     assert diagnosis["command"] in result.json["findings"][0]["message"]
@@ -80,7 +79,7 @@ def test_a_changed_result_stands_out_from_a_slip():
     assert [it.nonce for it in verify(rows).findings if "diagnosis" not in it.details] == [20]
 
 
-def test_one_bet_gets_only_a_pointer(cli):
+def test_one_bet_is_excused_by_a_slip_that_chance_cannot_explain(cli):
     [row] = bets([5])
     seeds = [
         "--server-seed",
@@ -93,8 +92,8 @@ def test_one_bet_gets_only_a_pointer(cli):
     result = cli(
         "verify", "--scheme", row["scheme"], *seeds, "--nonce", 4, "--outcome", row["outcome"]
     )
-    assert result.code == 1
-    assert "cannot tell that from chance" in result.out
+    assert result.code == 3
+    assert "matches with each nonce raised by 1" in result.out
     assert (
         cli(*shlex.split(result.out.partition("that way: pfschemes")[2].splitlines()[0])).code == 0
     )

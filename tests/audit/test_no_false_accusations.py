@@ -38,13 +38,13 @@ def test_multipliers_under_payout(form, header):
         row.update(stake="10", payout=form.format(2 * (row["outcome"] < 49.5)))
     report = pfschemes.verify(renamed(rows, payout=header))
     assert report.verdict is not Verdict.FAILED
-    assert report.payouts.matched < 30
+    assert (report.verdict is Verdict.VERIFIED) == (header == "Payout (x)")
 
 
 def test_amounts_in_two_currencies_are_not_compared():
     rows = [{**bet, "stake": "100"} for bet in with_money(bets(range(30)))]
     report = pfschemes.verify(renamed(rows, stake="Bet Amount (USD)", payout="Payout (BTC)"))
-    assert (report.verdict, report.payouts) == (Verdict.VERIFIED, (0, 0, 30))
+    assert (report.verdict, report.payouts) == (Verdict.INCOMPLETE, (0, 0, 30))
 
 
 def test_a_dice_bets_multiplier_is_not_its_target():

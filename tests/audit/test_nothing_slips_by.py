@@ -73,7 +73,7 @@ def test_doubt_about_the_results_excuses_nothing_else():
     assert kinds(pfschemes.verify(rows)) == {"commitment-mismatch"}
 
 
-@pytest.mark.parametrize(("stake", "paid"), [("1.00", ["1.49"] * 9), ("2", ["3.01"] * 8 + ["1"])])
+@pytest.mark.parametrize(("stake", "paid"), [("1.00", ["1.48"] * 9), ("2", ["3.01"] * 8 + ["1"])])
 def test_short_payouts_that_only_resemble_a_misread_column(stake, paid):
     wins = [bet for bet in bets(range(40), scheme="stake/limbo") if bet["outcome"] >= 1.5]
     rows = [
@@ -106,9 +106,9 @@ def test_an_archive_in_a_folder_leaves_it_incomplete(tmp_path):
     ("change", "kind"),
     [
         ({"condition": "over"}, "payout-mismatch"),
-        ({"scheme": "dicesim/dice-sha256"}, "outcome-mismatch"),
-        ({"stake": "5"}, "nonce-repeated"),
-        ({"condition": "over"}, "nonce-repeated"),
+        ({"outcome": 100.5}, "outcome-mismatch"),
+        ({"stake": "5"}, "record-changed"),
+        ({"condition": "over"}, "record-changed"),
     ],
 )
 def test_one_id_with_other_content_is_no_duplicate(order, change, kind):
@@ -117,7 +117,7 @@ def test_one_id_with_other_content_is_no_duplicate(order, change, kind):
 
 
 def test_a_commitment_that_was_given_must_be_among_the_bets():
-    assert kinds(pfschemes.verify(HONEST, commitment=sha256("another seed"))) == {"inconclusive"}
+    assert kinds(pfschemes.verify(HONEST, commitment=sha256("another seed"))) == {"option-conflict"}
     assert kinds(pfschemes.verify(HONEST, commitment=HONEST[0]["commitment"].upper())) == set()
 
 

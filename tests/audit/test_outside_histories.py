@@ -9,7 +9,13 @@ from support import SHARED, needs_shared
 pytestmark = needs_shared
 HISTORIES = SHARED / "histories"
 EXPECTED = HISTORIES / "cases" / "expected.json"
-CASES = json.loads(EXPECTED.read_text()) if EXPECTED.exists() else [{"name": "absent"}]
+
+
+def cases_in(path):
+    return json.loads(path.read_text()) if path.exists() else [{"name": "absent"}]
+
+
+CASES, EDGES = cases_in(EXPECTED), cases_in(HISTORIES / "verdicts" / "expected.json")
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
@@ -34,10 +40,16 @@ def test_case(cli, monkeypatch, case):
         assert any(finding.items() >= wanted.items() for finding in report["findings"])
 
 
+@pytest.mark.parametrize("case", EDGES, ids=lambda case: case["name"])
+def test_case_at_the_edge_of_a_verdict(cli, monkeypatch, case):
+    monkeypatch.chdir(HISTORIES / "verdicts")
+    assert cli("verify", *case["args"]).code in case["exit_codes"], case["why"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "verdict", "outcomes", "commitments"),
     [
-        ("real/duel-plinko.json", "verified", (100, 0, 0), 2),
+        ("real/duel-plinko.json --only results", "verified", (100, 0, 0), 2),
         ("real/bcgame-crash.xlsx --scheme bcgame/crash-v3", "incomplete", (188, 0, 0), 0),
         ("real/stake-darts.json --scheme stake/darts", "incomplete", (120, 0, 0), 0),
         ("stake-archive.json --seeds stake-archive.seeds.json", "incomplete", (8, 0, 1), 4),

@@ -69,7 +69,7 @@ def test_a_column_of_profits_accuses_nobody():
 
 def test_payouts_that_no_rule_covers_are_said_to_be_unchecked(cli, tmp_path):
     result = cli("verify", write_csv(tmp_path / "bets.csv", without(history(), "target")))
-    assert result.code == 0
+    assert result.code == 3
     assert "40 payouts were not checked" in result.out.splitlines()[0]
     assert "the target is missing" in result.out
 

@@ -103,10 +103,11 @@ def test_missing_nonces_are_recomputed():
     ]
 
 
-def test_a_late_start_is_a_gap_only_where_times_cover_it():
+def test_a_late_start_is_a_gap_unless_the_export_may_have_begun_there():
     rows = bets(range(20, 30)) + bets(range(4, 10), "b", minute=5)
     assert missing(verify(rows)) == [0, 1, 2, 3]
-    assert verify(without(rows, "time")).verdict is Verdict.VERIFIED
+    assert missing(verify(without(rows, "time"))) == [0, 1, 2, 3]
+    assert verify(without(rows, "time", "bet_id")).verdict is Verdict.VERIFIED
     assert (
         verify([{**row, "account": row["commitment"]} for row in rows]).verdict is Verdict.VERIFIED
     )
@@ -135,7 +136,7 @@ def test_two_exports_with_different_ids_accuse_nobody():
     rows = bets(range(5))
     other = [{**row, "bet_id": row["nonce"]} for row in rows]
     exports = [Source(name, json.dumps(it).encode()) for name, it in (("a", rows), ("b", other))]
-    assert kinds(verify(*exports)) == {"nonce-repeated"}
+    assert (verify(*exports).verdict, verify(*exports).duplicates) == (Verdict.VERIFIED, 5)
 
 
 def test_a_seed_that_comes_back():

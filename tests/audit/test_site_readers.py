@@ -68,6 +68,8 @@ def test_duel_dice_capture():
     report = verify(Source("capture", json.dumps(capture).encode()))
     assert (report.verdict, report.payouts) == (Verdict.VERIFIED, (1, 0, 0))
     response["amount_won"] = "0.0173"
+    assert kinds(verify(Source("capture", json.dumps(capture).encode()))) == {"inconclusive"}
+    response["amount_won"] = "0.017300000000000000"
     assert kinds(verify(Source("capture", json.dumps(capture).encode()))) == {"payout-mismatch"}
 
 

@@ -62,7 +62,7 @@ def levels_reversed(tiles):
         ("bcgame/plinko", {}, lambda path: path[:12], "verified"),
         ("bcgame/plinko", {"rows": 12}, lambda path: path.count("R"), "unreadable"),
         ("bcgame/video-poker", {}, lambda cards: cards[:5], "verified"),
-        ("bcgame/video-poker", {}, backwards, "failed"),
+        ("bcgame/video-poker", {}, backwards, "inconclusive"),
         ("bcgame/video-poker", {}, lambda cards: [161, 180, 199, 218, 162], "unreadable"),
         ("bitsler/dice", {}, lambda x: 200, "inconclusive"),
         ("wolfbet/limbo", {}, lambda x: f"{x + 0.01:.2f}", "failed"),

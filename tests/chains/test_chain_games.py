@@ -78,8 +78,14 @@ def test_outside_results_match_and_accuse_nobody(name):
 )
 def test_how_sites_write_results(name, true, claim, kinds):
     game = next(game_hash for game_hash in HASHES if reference.OUTCOMES[name](game_hash) == true)
-    record = {"scheme": name, "server_seed": game.upper(), "outcome": claim}
-    report = pfschemes.verify([record], max_steps=0)
+    records = [{"scheme": name, "server_seed": game.upper(), "outcome": claim}]
+    # The rounds before it link to its hash, which proves that the hash is not mistyped.
+    for _ in range(3):
+        game = pfschemes.get_scheme(name).commit(game)
+        records.append(
+            {"scheme": name, "server_seed": game, "outcome": reference.OUTCOMES[name](game)}
+        )
+    report = pfschemes.verify(records, max_steps=0)
     assert {finding.kind for finding in report.findings} == {*kinds, "chain-not-reached"}
 
 

@@ -116,7 +116,7 @@ def test_the_history_is_verified_and_matches_the_books(play, tmp_path, scheme, p
     summary = play(
         RESTLESS.replace("RARITY", "40"), bets=300, scheme=scheme, history=path, **options
     )
-    report = pfschemes.verify(path).as_dict()
+    report = pfschemes.verify(path, params=params).as_dict()
     assert (report["verdict"], report["payouts"]["matched"]) == ("verified", 300)
     lines = path.read_text().splitlines()
     bets = csv.DictReader(lines) if name.endswith(".csv") else map(json.loads, lines)

@@ -32,6 +32,9 @@ from pfschemes.histories.history import HistoryLike, ReadOptions
     help="Read the records with a correction that a diagnosis suggested, such as nonce=+1.",
 )
 @click.option(
+    "--only", type=click.Choice(["results"]), help="Check the results, and leave the money out."
+)
+@click.option(
     "--report",
     "page",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -46,6 +49,7 @@ def command(
     outcome: str | None,
     max_steps: int | None,
     corrections: tuple[str, ...],
+    only: str | None,
     page: Path | None,
     as_json: bool,
 ) -> int:
@@ -64,6 +68,7 @@ def command(
             **vars(given),
             corrections=corrections,
             max_steps=max_steps,
+            only=only,
             progress=progress,
         )
     if page:
