@@ -87,7 +87,8 @@ def rule_differences(
         stated = ~values.array(accepted.__contains__, bool)
         unknown = stated & values.array(partial(_is_unknown, parameter), bool)
         if not unknown.any() and stated.any() and parameter.assumed != "varies-with-stake":
-            unknown = _changes_back_and_forth(history, rows, values)
+            in_effect = values.map(partial(_or_default, parameter)).merged()
+            unknown = _changes_back_and_forth(history, rows, in_effect)
         if unknown.any():
             found = rows[unknown]
             examples = ", ".join(
@@ -99,6 +100,10 @@ def rule_differences(
                 f"were checked as they state; if the site did announce it, add -p {name}=VALUE."
             )
             yield FindingGroup.single("rule-differs", scheme.id, message, found)
+
+
+def _or_default(parameter: Parameter, value: Any) -> Any:
+    return parameter.default if value is None else value
 
 
 def _is_unknown(parameter: Parameter, value: Any) -> bool:
